@@ -1,0 +1,8 @@
+"""Names for array types. Docstrings give the shapes."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Json = dict[str, Any]

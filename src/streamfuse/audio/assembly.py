@@ -1,0 +1,30 @@
+"""Recordings to one utterance: levelled, joined and padded as its corpus requires."""
+
+import numpy as np
+
+from streamfuse.arrays import Array
+from streamfuse.audio.noises import room_noise
+
+PAD_S = 0.25
+MAX_GAP_S = 0.1
+JOINED_RMS = 0.05
+ROOM_DB = (-55, -40)
+
+
+def rms(samples: Array) -> float:
+    return float(np.sqrt(np.square(samples).mean(dtype=np.float64)))
+
+
+def levelled(samples: Array) -> Array:
+    centred = samples - samples.mean()
+    return np.asarray(centred * (JOINED_RMS / (rms(centred) or 1)))
+
+
+def padded(pieces: list[Array], rate: int, random: np.random.Generator) -> Array:
+    """Faint noise before, between and after the pieces, for noise estimates to listen to."""
+    edge = round(PAD_S * rate)
+    gaps = [edge, *random.integers(round(MAX_GAP_S * rate), size=len(pieces) - 1), edge]
+    level = rms(np.concatenate(pieces)) * 10 ** (random.uniform(*ROOM_DB) / 20)
+    first, *rest = np.split(level * room_noise(random, sum(gaps), rate), np.cumsum(gaps)[:-1])
+    following = [part for pair in zip(pieces, rest, strict=True) for part in pair]
+    return np.concatenate([first, *following], dtype=np.float32)

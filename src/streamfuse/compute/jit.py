@@ -1,0 +1,35 @@
+"""How kernels are compiled and where they are cached."""
+
+import os
+import platform
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_path
+
+from streamfuse.sources import code_digest
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# The host's name keeps nodes that share a home folder out of each other's cache.
+CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("streamfuse") / "kernels")
+OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. Keep each to one signature."""
+    # numba notices edits to a kernel's own file only, so the folder tracks its imports too.
+    folder = CACHE / platform.node() / code_digest(function.__module__)
+    config: Any = numba.config
+    before, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    compiled = numba.njit(cache=True, **OPTIONS)(function)
+    config.CACHE_DIR = before
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call. It cannot allocate, so counts no references."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(forceinline=True, **options, **OPTIONS)(function))

@@ -1,0 +1,32 @@
+"""Parallel maps whose results come in order, so that nothing depends on the number of cores."""
+
+import multiprocessing
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int, processes: bool = False
+) -> Iterator[Result]:
+    """Holds only a few results at a time. Use processes for work that keeps the GIL."""
+    if workers == 1:
+        yield from map(function, items)
+        return
+    pool: Executor = (
+        ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+        if processes
+        else ThreadPoolExecutor(workers)
+    )
+    with pool:
+        pending: deque[Future[Result]] = deque()
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) > workers + 1:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

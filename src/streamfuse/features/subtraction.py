@@ -1,0 +1,33 @@
+"""Linear spectral subtraction, and the distortion that it leaves in Zhang's cepstra."""
+
+import numpy as np
+
+from streamfuse.arrays import Array
+from streamfuse.features.cepstra import FILTER_FLOOR, FULLBAND_DCT, SUBBAND_DCT, band_cepstra
+from streamfuse.features.noise_estimate import noise_frames
+
+
+def subtract(outputs: Array, noise: Array, floor: float) -> Array:
+    """Filter outputs less the noise, but at least `floor` of what they were."""
+    return np.asarray(np.maximum(outputs - noise, np.float32(floor) * outputs))
+
+
+def distortion(outputs: Array, noise: Array) -> Array:
+    """(frames, 48): the power of each component's error. A reconstruction: see the docs.
+
+    A log filter output is the more uncertain the larger the noise's share of it. Filters and
+    frames are taken as independent, so powers pass through the squared DCT and regression.
+    """
+    uncertainty = np.square(np.minimum(noise / np.maximum(outputs, FILTER_FLOOR), 1))
+    columns = []
+    for dct in (FULLBAND_DCT, SUBBAND_DCT):
+        static = uncertainty @ np.square(dct).T
+        near = np.concatenate([static[:1], static[:1], static, static[-1:], static[-1:]])
+        columns += [static, (near[1:-3] + near[3:-1] + 4 * (near[:-4] + near[4:])) / 100]
+    return np.hstack(columns)
+
+
+def subtracted_bands(outputs: Array, floor: float) -> Array:
+    """(frames, 96): both streams after subtraction, then their distortions."""
+    noise = outputs[noise_frames(outputs)].mean(axis=0)
+    return np.hstack([band_cepstra(subtract(outputs, noise, floor)), distortion(outputs, noise)])

@@ -1,0 +1,42 @@
+"""Zhang's equation 1 with a soft mask that is the same for every state: a reconstruction.
+
+Rows are the features, then their mask. Terms are those of rejection.
+"""
+
+import numpy as np
+
+from streamfuse.arrays import Array
+from streamfuse.compute.jit import helper
+from streamfuse.compute.lane_math import exp, log
+from streamfuse.compute.lanes import fill, load, store
+from streamfuse.hmm.likelihoods.gaussian import deviation
+from streamfuse.hmm.model import Mixtures
+from streamfuse.hmm.scorer import Scorer
+
+
+def sigmoid(x: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(x / 2))
+
+
+def clean_variance(mixtures: Mixtures) -> Array:
+    """Each component's variance over all states, weighted equally."""
+    weights = mixtures.weights / mixtures.weights.sum()
+    spread = np.square(mixtures.means - weights @ mixtures.means)
+    return np.asarray(weights @ (mixtures.variances + spread), np.float32)
+
+
+def soft_mask(distortion: Array, variance: Array, threshold: float, slope: float) -> Array:
+    """Trust a component as far as its clean variance exceeds its distortion, in dB."""
+    return sigmoid(slope * (10 * np.log10(variance / (distortion + 1e-12)) - threshold))
+
+
+@helper
+def soft_decision_scores(scorer: Scorer, state: int, t: int, scores: Array) -> None:
+    rows, terms = scorer.rows, scorer.terms
+    size = terms.shape[1]
+    for m, g in enumerate(range(scorer.first[state], scorer.first[state + 1])):
+        score = fill(scorer.offsets[g])
+        for i in range(size):
+            z, v = deviation(terms, g, i, load(rows, i, t)), load(rows, size + i, t)
+            score += log(v * exp(terms[g, i, 2] - z * z) + (1 - v))
+        store(scores, m, 0, score)

@@ -1,0 +1,110 @@
+"""Embedded Baum-Welch, and fitting a further stream to a fixed alignment."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+import numpy as np
+
+from streamfuse.arrays import Array
+from streamfuse.compute.parallel import ordered_map
+from streamfuse.hmm.forward_backward import Visits, forward_backward, visits_of
+from streamfuse.hmm.graph import compile_transcript
+from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
+from streamfuse.hmm.model import SILENCE_STATES, Hmm, Lexicon, Mixtures
+from streamfuse.hmm.scorer import Scorer
+from streamfuse.hmm.statistics import accumulate, empty_sums
+from streamfuse.hmm.update import schedule, split, update_mixtures, update_transitions
+from streamfuse.storage.store import Store
+
+# From an utterance's index, scorers and length; may add to the transition counts.
+Expectation = Callable[[int, list[Scorer], int, Array], tuple[float, Visits]]
+
+
+@dataclass
+class Trainer:
+    features: Store
+    columns: Mapping[str, slice]  # of each stream
+    lexicon: Lexicon
+    mixtures: int
+    silence_factor: int  # silence has this many times the Gaussians of a word's state
+    threads: int = 1
+
+    def baum_welch(self, first_paths: Sequence[Array]) -> Hmm:
+        """An utterance with an empty first path is left out."""
+        graph_of = cache(partial(compile_transcript, self.lexicon))
+        transcripts = [tuple(utterance["words"]) for utterance in self.features.utterances]
+        hmm, frames = self._reestimate(self._flat(), self._along(first_paths))
+
+        def expect(
+            index: int, scorers: list[Scorer], length: int, counts: Array
+        ) -> tuple[float, Visits]:
+            if not len(first_paths[index]):
+                return 0, visits_of(first_paths[index])
+            graph = graph_of(transcripts[index])
+            return forward_backward(graph, hmm.transitions, scorers, length, counts)
+
+        for size in schedule(self.mixtures):
+            hmm, frames = self._reestimate(self._grown(hmm, frames, size), expect)
+        return hmm
+
+    def fit(self, paths: Sequence[Array]) -> dict[str, Mixtures]:
+        """p(O2 | U1) of Joshi's equation 3: this stream's frames, by another model's states."""
+        hmm, frames = self._reestimate(self._flat(), self._along(paths))
+        # With the states fixed, one pass is exact for one Gaussian.
+        for size in (size for size in schedule(self.mixtures) if size > 1):
+            hmm, frames = self._reestimate(self._grown(hmm, frames, size), self._along(paths))
+        return hmm.streams
+
+    @staticmethod
+    def _along(paths: Sequence[Array]) -> Expectation:
+        return lambda index, *_: (0, visits_of(paths[index]))
+
+    def _flat(self) -> Hmm:
+        def extremes(shard: range) -> Array:
+            frames = np.concatenate(self.features.read(shard))
+            return np.stack([frames.min(axis=0), frames.max(axis=0)])
+
+        bounds = np.concatenate([*ordered_map(extremes, self.features.shards, self.threads)])
+        states, streams = self.lexicon.state_count, {}
+        for name, columns in self.columns.items():
+            low, high = (
+                pick(bounds[:, columns], axis=0).astype(float) for pick in (np.min, np.max)
+            )
+            means = np.tile((low + high) / 2, (states, 1))
+            first = np.arange(states + 1)
+            streams[name] = Mixtures(first, np.ones(states), means, np.ones_like(means), low, high)
+        return Hmm(self.lexicon, self.lexicon.initial_transitions(), streams)
+
+    def _grown(self, hmm: Hmm, state_frames: Array, size: int) -> Hmm:
+        targets = np.full(self.lexicon.state_count, size)
+        targets[:SILENCE_STATES] *= self.silence_factor if size > 1 else 1
+        streams = {name: split(each, state_frames, targets) for name, each in hmm.streams.items()}
+        return hmm._replace(streams=streams)
+
+    def _reestimate(self, hmm: Hmm, expect: Expectation) -> tuple[Hmm, Array]:
+        models = [gaussian_scorer(hmm.streams[name]) for name in self.columns]
+
+        def gather(shard: range) -> list[Array]:
+            total, counts = np.zeros(1), np.zeros_like(hmm.transitions)
+            sums = [empty_sums(model) for model in models]
+            for index, frames in zip(shard, self.features.read(shard), strict=True):
+                pairs = zip(models, self.columns.values(), strict=True)
+                scorers = [model.on(frames[:, columns]) for model, columns in pairs]
+                score, visits = expect(index, scorers, len(frames), counts)
+                total[0] += score if len(visits.frames) else 0
+                for scorer, stream_sums in zip(scorers, sums, strict=True):
+                    accumulate(scorer, visits, stream_sums)
+            return [total, counts, *sums]
+
+        results = ordered_map(gather, self.features.shards, self.threads)
+        total, counts, *sums = totals = next(results)
+        for result in results:
+            for running, more in zip(totals, result, strict=True):
+                running += more
+        streams = {}
+        for name, stream_sums in zip(self.columns, sums, strict=True):
+            streams[name], frames = update_mixtures(hmm.streams[name], stream_sums)
+        if total[0]:
+            print(f"{len(sums[0])} Gaussians: log likelihood {total[0] / frames.sum():.4f} a frame")
+        return Hmm(self.lexicon, update_transitions(hmm.transitions, counts), streams), frames

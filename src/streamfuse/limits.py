@@ -1,0 +1,9 @@
+"""Sizes past which input is refused. docs/corpora.md states them."""
+
+MAX_UTTERANCE_S = 120
+MAX_NOISE_S = 3600
+MAX_TABLE_BYTES = 100_000_000
+MAX_UTTERANCES = 500_000
+MAX_VOCABULARY = 1000
+MAX_STREAMS = 4
+MAX_MIXTURES = 128

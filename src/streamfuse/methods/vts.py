@@ -1,0 +1,111 @@
+"""Vector Taylor series compensation of a clean MFCC model (Acero and others 2000).
+
+Arrays have the Gaussians on their last axis: means and variances are (3, 13, gaussians).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from streamfuse.arrays import Array
+from streamfuse.features.cepstra import MFCC_DCT
+from streamfuse.features.noise_estimate import noise_frames
+from streamfuse.hmm.forward_backward import visits_of
+from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
+from streamfuse.hmm.model import SILENCE_STATES, Mixtures
+from streamfuse.hmm.scorer import Scorer
+from streamfuse.hmm.statistics import accumulate, empty_sums, split_sums
+
+SIZE = len(MFCC_DCT)
+INVERSE_DCT = np.linalg.pinv(MFCC_DCT)
+# F = C diag(s) C+ is linear in s, so all Jacobians are one matrix product.
+JACOBIAN_BASIS = np.einsum("ik,kj->ijk", MFCC_DCT, INVERSE_DCT).reshape(SIZE * SIZE, -1)
+LOUD_PERCENTILE = 85
+NEWTON_STEPS = 2
+RIDGE_FRAMES = 2
+NOISE_VARIANCE_FLOOR = 0.1  # of the clean silence model's
+
+
+class Environment(NamedTuple):
+    noise: Array  # (13,)
+    noise_variances: Array  # (3, 13)
+    channel: Array  # (13,)
+
+
+def compensate(means: Array, variances: Array, heard: Environment) -> tuple[Array, Array, Array]:
+    """Noisy means and variances, and F: the static means' Jacobian with respect to the noise."""
+    speech = means[0] + heard.channel[:, None]
+    u = INVERSE_DCT @ (heard.noise[:, None] - speech)
+    softplus = np.maximum(u, 0) + np.log(1 + np.exp(-np.abs(u)))
+    f = (JACOBIAN_BASIS @ np.exp(u - softplus)).reshape(SIZE, SIZE, -1)
+    dynamic = means[1:] - np.einsum("ijg,bjg->big", f, means[1:])
+    # With G = I - F, G*G differs from F*F only on the diagonal.
+    spread = np.einsum("ijg,bjg->big", f * f, variances + heard.noise_variances[..., None])
+    spread += (1 - 2 * np.einsum("iig->ig", f)) * variances
+    return np.concatenate([[speech + MFCC_DCT @ softplus], dynamic]), spread, f
+
+
+def _blocks(rows: Array) -> Array:
+    return np.ascontiguousarray(rows.T, np.float32).reshape(3, SIZE, -1)
+
+
+class Vts:
+    def __init__(self, clean: Mixtures) -> None:
+        self.clean = clean
+        self.means, self.variances = _blocks(clean.means), _blocks(clean.variances)
+        speech = clean.owners >= SILENCE_STATES
+        self.loud_c0 = np.percentile(clean.means[speech, SIZE - 1], LOUD_PERCENTILE)
+        self.typical = self.variances.mean(axis=2)
+
+    def first_guess(self, frames: Array) -> Environment:
+        """Noise from the edges, and a channel that only matches the level."""
+        quiet = noise_frames(np.exp(frames[:, :SIZE] @ INVERSE_DCT.T), both_ends=True)
+        edges = frames[quiet].reshape(-1, 3, SIZE)
+        noise = edges[:, 0].mean(axis=0)
+        variances = np.square(edges - np.eye(3, 1, dtype=np.float32) * noise).mean(axis=0)
+        channel = np.zeros(SIZE, np.float32)
+        loud = np.percentile(frames[:, SIZE - 1], 95)
+        channel[-1] = loud - self.loud_c0
+        return Environment(noise, self._floored(variances), channel)
+
+    def _floored(self, noise_variances: Array) -> Array:
+        return np.asarray(
+            np.maximum(noise_variances, NOISE_VARIANCE_FLOOR * self.typical), "float32"
+        )
+
+    def scorer(self, heard: Environment) -> Scorer:
+        means, variances, _ = compensate(self.means, self.variances, heard)
+        means, variances = (each.reshape(3 * SIZE, -1).T for each in (means, variances))
+        return gaussian_scorer(self.clean._replace(means=means, variances=variances))
+
+    def reestimate(self, heard: Environment, scorer: Scorer, path: Array) -> Environment:
+        """Gauss-Newton steps on noise and channel, from the posteriors along a first path."""
+        sums = empty_sums(scorer)
+        accumulate(scorer, visits_of(path), sums)
+        used = np.flatnonzero(sums[:, 0] > 0.01)
+        counts, first, second = split_sums(sums[used])
+        counts, first, second = counts[:, 0], _blocks(first), _blocks(second)
+        clean = self.means[..., used], self.variances[..., used]
+        # The system is near singular on clean speech, where the noise has no effect.
+        ridge = np.diag(np.tile(RIDGE_FRAMES / self.typical[0], 2))
+        for _ in range(NEWTON_STEPS):
+            means, variances, f = compensate(*clean, heard)
+            residual = first - counts * means
+            both = np.concatenate([f, np.eye(SIZE)[..., None] - f], axis=1)
+            jacobian = both.transpose(1, 0, 2).reshape(2 * SIZE, -1)
+            curvature = (jacobian * (counts / variances[0]).ravel()) @ jacobian.T
+            step = np.linalg.solve(
+                curvature + ridge, jacobian @ (residual[0] / variances[0]).ravel()
+            )
+            scatter = np.maximum(second - means * (first + residual), 0)
+            seen, expected = (
+                np.einsum("ijg,big->bj", f * f, each / variances)
+                + RIDGE_FRAMES / heard.noise_variances
+                for each in (scatter / variances, counts)
+            )
+            heard = Environment(
+                (heard.noise + step[:SIZE]).astype(np.float32),
+                self._floored(heard.noise_variances * seen / expected),
+                (heard.channel + step[SIZE:]).astype(np.float32),
+            )
+        return heard

@@ -1,0 +1,66 @@
+"""A time-delay network that scores HMM states. JAX trains this code and NumPy decodes with it."""
+
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from streamfuse.arrays import Array
+from streamfuse.features.filterbank import FILTERS
+
+INPUTS = 2 * FILTERS
+STRIDE = 2  # hidden layers run at half the frame rate
+DILATIONS = (1, 2, 3, 4, 6)
+LOG_RANGE = 8.0  # below the utterance's level, where the input is floored
+Weights = Mapping[str, Any]
+
+
+def network_input(outputs: Array) -> Array:
+    """Log filter outputs less the utterance's level, and less their own means."""
+    level = np.sqrt(np.square(outputs).mean()) + 1e-10
+    logs = np.log(outputs / level + np.float32(np.exp(-LOG_RANGE)))
+    frames = np.hstack([(logs + 1.5) / 1.5, logs - logs.mean(axis=0)])
+    return np.concatenate([frames, frames[len(frames) - len(frames) % STRIDE :]], dtype=np.float32)
+
+
+def initial_weights(width: int, states: int, random: np.random.Generator) -> dict[str, Array]:
+    shapes = {
+        "input": (3 * STRIDE * INPUTS, width),
+        **{f"hidden{layer}": (3 * width, width) for layer in range(len(DILATIONS))},
+        "output": (width, STRIDE * states),
+    }
+    weights = {}
+    for name, (inputs, outputs) in shapes.items():
+        weights[name] = random.normal(0, inputs**-0.5, (inputs, outputs)).astype(np.float32)
+        weights[f"{name}_bias"] = np.zeros(outputs, np.float32)
+    return weights
+
+
+def logits(xp: ModuleType, weights: Weights, frames: Any, present: Any = 1) -> Any:
+    """(frames, states). `present` is 0 in the gaps between the utterances of a batch."""
+
+    def layer(name: str, x: Any, dilation: int) -> Any:
+        x = xp.pad(x * present, ((dilation, dilation), (0, 0)))
+        taps = [x[: -2 * dilation], x[dilation:-dilation], x[2 * dilation :]]
+        return xp.maximum(xp.concatenate(taps, axis=1) @ weights[name] + weights[f"{name}_bias"], 0)
+
+    def normalised(x: Any) -> Any:
+        x = x - x.mean(axis=1, keepdims=True)
+        return x / xp.sqrt((x * x).mean(axis=1, keepdims=True) + 1e-5)
+
+    hidden = layer("input", frames.reshape(-1, STRIDE * INPUTS), 1)
+    for index, dilation in enumerate(DILATIONS):
+        hidden = hidden + layer(f"hidden{index}", normalised(hidden), dilation)
+    return (normalised(hidden) @ weights["output"] + weights["output_bias"]).reshape(
+        len(frames), -1
+    )
+
+
+def state_scores(weights: Weights, outputs: Array) -> Array:
+    """Log posterior less log prior, from (frames, 26) filter outputs."""
+    scores = logits(np, weights, network_input(outputs))[: len(outputs)]
+    scores -= scores.max(axis=1, keepdims=True)
+    return np.asarray(
+        scores - np.log(np.exp(scores).sum(axis=1, keepdims=True)) - weights["log_prior"]
+    )

@@ -1,0 +1,106 @@
+"""What the Snakemake rules ask of the plans: each job's inputs and resources."""
+
+import math
+import os
+import shlex
+import sys
+import time
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from streamfuse.arrays import Json
+from streamfuse.config.loading import gather, validate
+from streamfuse.config.resolving import check_names, defined, resolve
+from streamfuse.config.studies import TARGETS
+from streamfuse.corpus.fingerprint import Fingerprints
+from streamfuse.pipeline.jobs import Job
+from streamfuse.pipeline.plan import Plan
+from streamfuse.storage.files import read_json, write_json
+
+MAX_THREADS = 8
+SUMMARY = "results/.summary/summary.json"
+RUN_STEP = f"{shlex.quote(sys.executable)} -P -m streamfuse.steps {{input[0]:q}} {{threads}}"
+STEP = RUN_STEP + " > {log:q} 2>&1"
+
+
+def _is_current(job: Job) -> bool:
+    try:
+        return bool(read_json(job.output)["key"] == job.key)
+    except (OSError, ValueError):
+        return False
+
+
+def _place_order(job: Job) -> None:
+    """A published file keeps its name when its key changes, so its order is then made newer
+    than it. Snakemake notices that without any memory of its own. Other orders are ancient.
+    """
+    if not os.path.exists(job.order_path):
+        write_json(Path(job.order_path), job.order())
+    moment = 1e9
+    if job.is_published and job.rule != "download" and not _is_current(job):
+        made = os.path.getmtime(job.output) if os.path.exists(job.output) else 0
+        moment = max(time.time(), made + 0.01)
+    os.utime(job.order_path, (moment, moment))
+
+
+class Project:
+    def __init__(
+        self, config: Json, targets: Callable[[], Iterable[str]], is_scheduler: bool
+    ) -> None:
+        """Targets are known only after the rules are read. Of the processes that read them,
+        only the scheduler may write: a cluster's jobs read them too.
+        """
+        self.settings = validate(gather([], config))
+        check_names(self.settings)
+        self.targets, self.is_scheduler, self.fingerprints = targets, is_scheduler, Fingerprints()
+        folder = self.settings.download_folder or user_cache_path("streamfuse") / "downloads"
+        self.download_folder = Path(folder).expanduser().absolute()
+        self.plans: dict[str, Plan] = {}
+
+    @cached_property
+    def summary(self) -> Job:
+        chosen = [name for target in sorted(self.targets()) for name in TARGETS.get(target, [])]
+        names = defined("run", chosen or self.settings.run, self.settings.experiments)
+        reports = [self._plan(name).report for name in names]
+        return Job(".summary", "summary", "summary", {"reports": reports}, output=SUMMARY)
+
+    def _plan(self, name: str) -> Plan:
+        if name not in self.plans:
+            experiment = resolve(
+                self.settings, *defined("target", [name], self.settings.experiments)
+            )
+            self.plans[name] = Plan(experiment, self.fingerprints, self.download_folder)
+            if self.is_scheduler:
+                self.fingerprints.save()
+        return self.plans[name]
+
+    def _job(self, rule: str, wildcards: Any) -> Job:
+        if rule == "summary":
+            return self.summary
+        if rule == "download":
+            key = rule, wildcards.name
+            return next(plan.jobs[key] for plan in self.plans.values() if key in plan.jobs)
+        plan = self._plan(wildcards.experiment)
+        published = {"tables": plan.tables, "report": plan.report}
+        return published.get(rule) or plan.jobs[rule, wildcards.name]
+
+    def inputs(self, rule: str, wildcards: Any) -> list[str]:
+        """A job's order, which tells it what to do, and then the files that it needs."""
+        job = self._job(rule, wildcards)
+        if self.is_scheduler:
+            _place_order(job)
+        first = [] if os.path.exists(job.output) else job.after
+        return [job.order_path, *dict.fromkeys(each.output for each in job.inputs + first)]
+
+    def scaled(self, rule: str, base: float, per_hour: float) -> Callable[..., int]:
+        """A resource that grows with the job's audio, and with each retry."""
+        return lambda wildcards, attempt: math.ceil(
+            attempt * (base + per_hour * self._job(rule, wildcards).hours)
+        )
+
+    def threads(self, rule: str) -> Callable[[Any], int]:
+        return lambda wildcards: min(MAX_THREADS, 1 + int(self._job(rule, wildcards).hours))

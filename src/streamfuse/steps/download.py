@@ -1,0 +1,14 @@
+"""Download a corpus or a noise into the cache that projects share."""
+
+from streamfuse.arrays import Json
+from streamfuse.corpus.download import download
+from streamfuse.steps.context import Context
+from streamfuse.storage.files import atomically, write_json
+
+
+def run(job: Context, sources: list[Json], is_noise: bool, setting: str) -> None:
+    with atomically(job.output.parent) as folder:
+        write_json(folder / job.output.name, {"url": download(sources, is_noise, folder, setting)})
+        # Re-runs take a download to be what its source says, so it must not invite edits.
+        for path in folder.rglob("*.wav"):
+            path.chmod(0o444)

@@ -1,0 +1,43 @@
+"""Train an HMM on one front end."""
+
+import numpy as np
+
+from streamfuse.arrays import Array, Json
+from streamfuse.corpus.check import is_trainable, word_lengths
+from streamfuse.features.framing import frame_sizes
+from streamfuse.hmm.model import Lexicon, as_arrays
+from streamfuse.hmm.segmentation import initial_path
+from streamfuse.hmm.training import Trainer
+from streamfuse.methods.catalogue import columns, models_of
+from streamfuse.steps.context import Context
+from streamfuse.storage.hdf5 import save_arrays
+from streamfuse.storage.store import Store
+
+
+def run(
+    job: Context, features: str, audio: str, front_end: str, states: int | Json, mixtures: int,
+    silence_factor: int,
+) -> None:  # fmt: skip
+    store = Store(features)
+    rate = store.description["rate"]
+    words = {
+        word for each in store.utterances if is_trainable(each, states) for word in each["words"]
+    }
+    lexicon = Lexicon(word_lengths(words, states))
+
+    def first_path(utterance: Json, samples: Array) -> Array:
+        if not is_trainable(utterance, states):
+            return np.zeros(0, np.int32)
+        spoken = [state for word in utterance["words"] for state in lexicon.states[word]]
+        return initial_path(samples, frame_sizes(rate)[1], utterance["frames"], spoken)
+
+    streams = {model: columns(model) for model in models_of(front_end)}
+    trainer = Trainer(store, streams, lexicon, mixtures, silence_factor, job.threads)
+    hmm = trainer.baum_welch([*map(first_path, store.utterances, Store(audio))])
+    description = {
+        "lexicon": lexicon.lengths,
+        "rate": rate,
+        "states": states,
+        "models": list(streams),
+    }
+    save_arrays(job.output, description, {"transitions": hmm.transitions, **as_arrays(hmm.streams)})

@@ -1,0 +1,31 @@
+"""Settle a method's open values, and save it with its models as one recogniser."""
+
+from streamfuse.arrays import Json
+from streamfuse.methods.tuning import tune
+from streamfuse.steps.context import Context
+from streamfuse.storage.files import read_json
+from streamfuse.storage.hdf5 import load_arrays, part, save_arrays
+from streamfuse.storage.store import Store, side_by_side
+
+
+def run(
+    job: Context, hmm: str, models: Json, features: Json, method: Json,
+    grammar: list[list[str]] | None, floor: str | None,
+) -> None:  # fmt: skip
+    about, lead = load_arrays(hmm)
+    arrays = {"transitions": lead["transitions"]}
+    for model, path in models.items():
+        arrays |= {
+            f"{model}:{name}": array for name, array in part(model, load_arrays(path)[1]).items()
+        }
+    subtraction = read_json(floor) if floor else {"floor": 0}
+    description = {key: about[key] for key in ("lexicon", "rate")}
+    description |= {"grammar": grammar, "method": method, "floor": subtraction["floor"]}
+    utterances = Store(next(iter(features.values()))).utterances
+    description = tune(description, arrays, list(side_by_side(features)), utterances)
+    if floor:
+        description["tuned"]["subtraction_floor"] = {
+            "value": subtraction["floor"],
+            "grid": subtraction["grid"],
+        }
+    save_arrays(job.output, description, arrays)
