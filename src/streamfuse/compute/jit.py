@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from streamfuse.sources import code_digest
@@ -18,13 +20,21 @@ CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("streamfuse") 
 OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own first imports its whole compiler, which is half of a small job's time."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. Keep each to one signature."""
     # numba notices edits to a kernel's own file only, so the folder tracks its imports too.
     folder = CACHE / platform.node() / code_digest(function.__module__)
     config: Any = numba.config
     before, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-    compiled = numba.njit(cache=True, **OPTIONS)(function)
+    compiled = numba.njit(**OPTIONS)(function)
+    compiled._cache = _QuickCache(function)
     config.CACHE_DIR = before
     return cast(Function, compiled)
 

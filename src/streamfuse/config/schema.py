@@ -187,7 +187,7 @@ class Method(Section):
     recogniser: Annotated[str, Field(pattern=r"\.py$")] | None = None
     lead: Annotated[str | None, Lower] = None
     subtraction: bool = False
-    penalty: Tunable = [20, 0, 10, 40, 80, 160]
+    penalty: Tunable = [10, 0, 20, 40, 80]
     beam: TunablePositive = [250]
     alpha: TunablePositive = [0.2]
     threshold: Tunable = [7]

@@ -9,7 +9,9 @@ from streamfuse.corpus.vocabulary import DIGITS, GRID_SLOTS
 from streamfuse.seeds import random_for
 
 # The variants that sound like people, without echo or robot effects.
-VARIANTS = ["m1", "m2", "m3", "m4", "m5", "m6", "m7", "m8", "f1", "f2", "f3", "f4", "f5", "Alex", "Andrea", "Andy", "Annie", "Denis", "Gene", "Hugo", "Jacky", "Lee", "Mario", "Michael", "Mike", "Nguyen", "antonio", "aunty", "belinda", "boris", "gustave", "iven", "linda", "marcelo", "michel", "miguel", "paul", "pedro", "quincy", "rob", "robert", "steph", "travis", "zac"]
+VARIANTS = """m1 m2 m3 m4 m5 m6 m7 m8 f1 f2 f3 f4 f5 Alex Andrea Andy Annie Denis Gene Hugo Jacky
+    Lee Mario Michael Mike Nguyen antonio aunty belinda boris gustave iven linda marcelo michel
+    miguel paul pedro quincy rob robert steph travis zac""".split()
 ACCENTS = ("en", "en-us", "en-gb-x-rp", "en-us-nyc")
 DEV_VOICES, TEST_VOICES = 5, 10
 

@@ -56,10 +56,8 @@ def _rows(path: Path) -> tuple[list[str], dict[int, list[str]]]:
         )
     start, separator, names = _find_header(path, lines)
     reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
-    rows = {start + reader.line_num: [cell.strip() for cell in cells] for cells in reader}
-    return names, {
-        n: row for n, row in rows.items() if any(row) and [c.lower() for c in row] != names
-    }
+    rows = [(start + reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    return names, {n: row for n, row in rows if any(row) and [c.lower() for c in row] != names}
 
 
 def read_table(path: Path, seed: int) -> Manifest:

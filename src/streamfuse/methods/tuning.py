@@ -7,7 +7,7 @@ from typing import Any
 
 from streamfuse.arrays import Array, Json
 from streamfuse.methods.recogniser import Features, Recogniser
-from streamfuse.results.scoring import accuracy, count_errors
+from streamfuse.results.scoring import count_errors, total
 
 NUMBERS = ("threshold", "slope", "alpha", "penalty", "beam")
 
@@ -68,7 +68,9 @@ def tune(
     def measure(values: Json) -> float:
         recogniser = Recogniser(settled(values), arrays)
         pairs = zip(utterances, map(recogniser.decode, features), strict=True)
-        return accuracy(count_errors(said["words"], recogniser.words(path)) for said, path in pairs)
+        return total(
+            count_errors(said["words"], recogniser.words(path)) for said, path in pairs
+        ).accuracy
 
     grid = grids(description["method"])
     values, score = choose(grid, measure)

@@ -20,10 +20,10 @@ SIZE = len(MFCC_DCT)
 INVERSE_DCT = np.linalg.pinv(MFCC_DCT)
 # F = C diag(s) C+ is linear in s, so all Jacobians are one matrix product.
 JACOBIAN_BASIS = np.einsum("ik,kj->ijk", MFCC_DCT, INVERSE_DCT).reshape(SIZE * SIZE, -1)
-LOUD_PERCENTILE = 85
+LOUD_PERCENTILE = 95
 NEWTON_STEPS = 2
 RIDGE_FRAMES = 2
-NOISE_VARIANCE_FLOOR = 0.1  # of the clean silence model's
+NOISE_VARIANCE_FLOOR = 0.3  # of the clean Gaussians' mean variance
 
 
 class Environment(NamedTuple):
@@ -49,23 +49,31 @@ def _blocks(rows: Array) -> Array:
     return np.ascontiguousarray(rows.T, np.float32).reshape(3, SIZE, -1)
 
 
+def _outputs(cepstra: Array) -> Array:
+    """Back to smoothed linear filter outputs."""
+    return np.asarray(np.exp(cepstra[..., :SIZE] @ INVERSE_DCT.T))
+
+
 class Vts:
     def __init__(self, clean: Mixtures) -> None:
         self.clean = clean
         self.means, self.variances = _blocks(clean.means), _blocks(clean.variances)
         speech = clean.owners >= SILENCE_STATES
-        self.loud_c0 = np.percentile(clean.means[speech, SIZE - 1], LOUD_PERCENTILE)
+        power = np.square(_outputs(clean.means[speech])).sum(axis=1)
+        self.loud = np.percentile(
+            power, LOUD_PERCENTILE, weights=clean.weights[speech], method="inverted_cdf"
+        )
         self.typical = self.variances.mean(axis=2)
 
     def first_guess(self, frames: Array) -> Environment:
         """Noise from the edges, and a channel that only matches the level."""
-        quiet = noise_frames(np.exp(frames[:, :SIZE] @ INVERSE_DCT.T), both_ends=True)
-        edges = frames[quiet].reshape(-1, 3, SIZE)
+        outputs = _outputs(frames)
+        edges = frames[noise_frames(outputs, both_ends=True)].reshape(-1, 3, SIZE)
         noise = edges[:, 0].mean(axis=0)
         variances = np.square(edges - np.eye(3, 1, dtype=np.float32) * noise).mean(axis=0)
-        channel = np.zeros(SIZE, np.float32)
-        loud = np.percentile(frames[:, SIZE - 1], 95)
-        channel[-1] = loud - self.loud_c0
+        loud = np.sort(np.square(outputs).sum(axis=1))[len(frames) * LOUD_PERCENTILE // 100]
+        speech = max(loud - np.square(_outputs(noise)).sum(), 0.1 * loud)
+        channel = MFCC_DCT.sum(axis=1) * np.float32(np.log(speech / self.loud) / 2)
         return Environment(noise, self._floored(variances), channel)
 
     def _floored(self, noise_variances: Array) -> Array:

@@ -17,6 +17,10 @@ class Counts(NamedTuple):
     def words(self) -> int:
         return self.hits + self.substitutions + self.deletions
 
+    @property
+    def accuracy(self) -> float:
+        return 100 * (self.hits - self.insertions) / self.words
+
 
 def align(reference: Sequence[str], hypothesis: Sequence[str]) -> list[Pair]:
     """Pairs of said and heard words; None stands for a gap."""
@@ -52,7 +56,5 @@ def count_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> Counts:
     return Counts(hits, len(reference) - hits - deletions, deletions, insertions)
 
 
-def accuracy(counts: Iterable[Counts]) -> float:
-    """(hits - insertions) / words, as a percentage."""
-    total = Counts(*map(sum, zip(*counts, strict=True)))
-    return 100 * (total.hits - total.insertions) / total.words
+def total(counts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip(*counts, strict=True)))

@@ -1,0 +1,31 @@
+"""Finding a trained recogniser among an experiment's results."""
+
+from pathlib import Path
+
+from streamfuse.errors import InputError
+from streamfuse.methods import catalogue
+from streamfuse.methods.recogniser import Recogniser
+from streamfuse.storage.hdf5 import read_description
+
+
+def model_files(experiment: Path | str) -> dict[str, Path]:
+    files = {path.stem: path for path in sorted(Path(experiment, "models").glob("*.h5"))}
+    if not files:
+        raise InputError(
+            f"{experiment} holds no trained models. Name a finished experiment's folder, such as results/fsdd."
+        )
+    return files
+
+
+def load_recogniser(experiment: Path | str, method: str | None = None) -> Recogniser:
+    """By default `adaptive`, or else the method that did best on the development set."""
+    files = model_files(experiment)
+
+    def merit(name: str) -> float:
+        about = read_description(files[name])
+        return -1e9 if "oracle" in catalogue.front_ends(about["method"]) else about["dev_accuracy"]
+
+    method = method or ("adaptive" if "adaptive" in files else max(files, key=merit))
+    if method not in files:
+        raise InputError(f"{experiment} has no model for {method}. It has {', '.join(files)}.")
+    return Recogniser.load(files[method])
