@@ -2,7 +2,9 @@
 
 import os
 import platform
+import tempfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -11,13 +13,28 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
+from streamfuse.errors import InputError
 from streamfuse.sources import code_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The host's name keeps nodes that share a home folder out of each other's cache.
-CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("streamfuse") / "kernels")
 OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+
+
+@cache
+def _cache_folder() -> Path:
+    """The user's own, on this host: nodes that share a home folder never share kernels."""
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        return Path(chosen, platform.node())
+    if "SLURM_JOB_ID" not in os.environ:
+        return user_cache_path("streamfuse") / "kernels" / platform.node()
+    on_node = Path(tempfile.gettempdir(), f"streamfuse-{os.getuid()}-{platform.node()}")
+    on_node.mkdir(mode=0o700, exist_ok=True)
+    if on_node.lstat().st_uid != os.getuid():
+        raise InputError(
+            f"{on_node} belongs to another user. Set NUMBA_CACHE_DIR to a folder of yours."
+        )
+    return on_node
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -30,7 +47,7 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. Keep each to one signature."""
     # numba notices edits to a kernel's own file only, so the folder tracks its imports too.
-    folder = CACHE / platform.node() / code_digest(function.__module__)
+    folder = _cache_folder() / code_digest(function.__module__)
     config: Any = numba.config
     before, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     compiled = numba.njit(**OPTIONS)(function)

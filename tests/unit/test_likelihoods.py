@@ -1,0 +1,127 @@
+"""Each kernel against its equation in plain NumPy."""
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+from support import random_mixtures, states_of
+
+from streamfuse.hmm.likelihoods import missing_data
+from streamfuse.hmm.likelihoods.fusion import score_all
+from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
+from streamfuse.hmm.likelihoods.rejection import against_garbage, rejection_scorer
+from streamfuse.hmm.scorer import TABLE, Kind, fuse
+from streamfuse.methods.sensitivity import gradient, output_sensitivity
+
+FRAMES, GARBAGE = 37, 0.2 / 8.5
+
+
+def computed(*scorers):
+    return score_all(fuse(scorers), FRAMES, 4)
+
+
+def expected(mixtures, cells):
+    """`cells` gives (frames, gaussians, components) from a state's weights and distributions."""
+    states = [(w, norm(mean, np.sqrt(variance))) for w, mean, variance in states_of(mixtures)]
+    return np.log(np.transpose([cells(w, normal).prod(axis=2) @ w for w, normal in states]))
+
+
+def with_rejection(mixtures, x):
+    def cells(weights, normal):
+        marginal = (weights @ normal.pdf(x))[:, None]
+        kept = (marginal > GARBAGE) & (x > -4) & (x < 4.5)  # equation 3
+        return np.where(kept, normal.pdf(x), GARBAGE)  # equation 1
+
+    return expected(mixtures, cells)
+
+
+@pytest.fixture
+def mixtures(random):
+    return random_mixtures(random)
+
+
+@pytest.fixture
+def x(random):
+    return random.normal(0, 2.2, (FRAMES, 1, 8))
+
+
+def test_gaussian(mixtures, x):
+    scores = computed(gaussian_scorer(mixtures).on(x[:, 0]))
+    np.testing.assert_allclose(
+        scores, expected(mixtures, lambda _, normal: normal.pdf(x)), atol=1e-4
+    )
+
+
+def test_rejection(mixtures, x):
+    assert (abs(x) > 4.5).any()
+    scores = computed(rejection_scorer(mixtures, 0.2).on(x[:, 0]))
+    np.testing.assert_allclose(scores, with_rejection(mixtures, x), atol=1e-4)
+
+
+def test_soft_decision(mixtures, x, random):
+    v = random.random(x.shape)
+    scores = computed(
+        against_garbage(Kind.SOFT_DECISION, mixtures, 0.2).on(np.c_[x[:, 0], v[:, 0]])
+    )
+    blended = expected(mixtures, lambda _, normal: v * normal.pdf(x) + (1 - v) * GARBAGE)
+    np.testing.assert_allclose(scores, blended, atol=1e-4)
+
+
+def test_soft_decision_with_a_mask_of_ones_is_gaussian(mixtures, x):
+    soft = against_garbage(Kind.SOFT_DECISION, mixtures, 0.2).on(
+        np.c_[x[:, 0] / 2, np.ones((FRAMES, 8))]
+    )
+    np.testing.assert_allclose(
+        computed(soft), computed(gaussian_scorer(mixtures).on(x[:, 0] / 2)), atol=1e-3
+    )
+
+
+@pytest.mark.parametrize(("kind", "slope"), [(Kind.HARD_MASK, None), (Kind.SOFT_MASK, 0.5)])
+def test_missing_data(random, kind, slope):
+    mixtures, x = (
+        random_mixtures(random, dimensions=16, centre=3),
+        random.uniform(0.3, 6, (FRAMES, 1, 16)),
+    )
+    reliable = missing_data.mask(random.normal(11, 7, (FRAMES, 8)), 7, slope)
+    near = np.pad(reliable > 0.5, ((2, 2), (0, 0)), "edge")
+    counts = np.all([near[k : k + FRAMES] for k in (0, 1, 3, 4)], axis=0)
+
+    def cells(_, normal):
+        bounded = (normal.cdf(x) - normal.cdf(0)) / x
+        blend = (
+            reliable[:, None] * normal.pdf(x)[..., :8] + (1 - reliable[:, None]) * bounded[..., :8]
+        )
+        floored = np.maximum(blend, 1e-9 / x[..., :8] * (1 if slope else 1 - reliable[:, None]))
+        return np.concatenate(
+            [floored, np.where(counts[:, None], normal.pdf(x)[..., 8:], 1)], axis=2
+        )
+
+    scorer = missing_data.missing_data_scorer(mixtures, kind)
+    scores = computed(scorer.on(missing_data.masked_frames(x[:, 0], reliable, kind)))
+    np.testing.assert_allclose(scores, expected(mixtures, cells), atol=2e-3)
+
+
+def test_fusion_is_a_weighted_sum(mixtures, x, random):
+    table, gaussian = random.normal(size=(FRAMES, 4)), gaussian_scorer(mixtures).on(x[:, 0])
+    fused = computed(gaussian.weighted(0.5), TABLE.on(table).weighted(2))
+    np.testing.assert_allclose(fused, 0.5 * computed(gaussian) + 2 * table, atol=1e-4)
+
+
+def test_sensitivity_matches_finite_differences(random, x):
+    streams, weights, path = (
+        [random_mixtures(random) for _ in range(2)],
+        (0.3, 0.7),
+        random.integers(4, size=FRAMES),
+    )
+    powers = []
+    for mixtures, weight in zip(streams, weights, strict=True):
+        changes = [
+            with_rejection(mixtures, x + d) - with_rejection(mixtures, x - d)
+            for d in 1e-6 * np.eye(8)
+        ]
+        slopes = np.array(changes)[:, np.arange(FRAMES), path].T / 2e-6
+        np.testing.assert_allclose(gradient(mixtures, 0.2, x[:, 0], path)[0], slopes, atol=1e-5)
+        powers.append(np.square(weight * slopes).sum(axis=1))
+    shares = output_sensitivity(
+        [gradient(each, 0.2, x[:, 0], path)[0] for each in streams], weights
+    )
+    np.testing.assert_allclose(shares[:, 0], powers[0] / sum(powers), atol=1e-5)
