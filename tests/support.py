@@ -14,7 +14,7 @@ import numpy as np
 import soundfile
 import yaml
 
-from streamfuse.audio.assembly import padded
+from streamfuse.audio.assembly import in_a_room
 from streamfuse.audio.espeak import speak
 from streamfuse.audio.samples import resample
 from streamfuse.hmm.model import Mixtures
@@ -32,7 +32,7 @@ def speech(text="one two", voice="m1", take=0, rate=RATE):
     samples, own_rate = speak(
         f"en+{voice} {160 + 7 * take % 40} {40 + 3 * take % 20}", text.split()
     )
-    return padded([0.5 * resample(samples, own_rate, rate)], rate, np.random.default_rng(take))
+    return in_a_room(0.5 * resample(samples, own_rate, rate), rate, np.random.default_rng(take))
 
 
 def write_audio(path, samples, rate=RATE, **options):

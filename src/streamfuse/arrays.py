@@ -1,8 +1,14 @@
-"""Names for array types. Docstrings give the shapes."""
+"""Names for common types, and the one layout of arrays that kernels are compiled for."""
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array = NDArray[Any]  # docstrings give the shapes
 Json = dict[str, Any]
+
+
+def for_kernel(array: Array) -> Array:
+    array = np.ascontiguousarray(array, np.float32)
+    return array if array.flags.writeable else array.copy()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import soundfile
 
-from streamfuse.audio.assembly import padded
+from streamfuse.audio.assembly import in_a_room
 from streamfuse.audio.espeak import speak
 from streamfuse.audio.samples import resample
 from streamfuse.corpus.synthetic import design_corpus
@@ -51,7 +51,7 @@ def generate(task, folder, scale):
             if each.split == "train" and hours >= task.hours * scale:
                 break
             spoken = resample(*speak(each.clips[0].source, each.words), task.rate)
-            samples = 0.7 * padded([spoken], task.rate, random_for(each.id))
+            samples = 0.7 * in_a_room(spoken, task.rate, random_for(each.id))
             hours += (each.split == "train") * len(samples) / task.rate / 3600
             path = folder / "audio" / f"{each.split}-{each.id}.wav"
             soundfile.write(path, samples, task.rate)

@@ -167,7 +167,10 @@ def test_first_segmentation_leaves_long_silences_to_silence(random):
     assert max(*path[:60], *path[80:]) < model.SILENCE_STATES
 
 
-def test_training_recovers_known_means_on_any_number_of_threads(random, tmp_path, capsys):
+def test_training_recovers_known_means_on_any_number_of_threads(
+    random, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr("streamfuse.storage.store.SHARD_BYTES", 20_000)
     lexicon, means = Lexicon({"a": 2, "b": 2}), 4 * random.normal(size=(7, 3))
     means[:3] = means[0]
     texts = [random.choice(["a", "b"], 2).tolist() for _ in range(300)]

@@ -39,7 +39,7 @@ def test_deltas_are_the_regression(random):
 
 def test_sub_bands_meet_at_the_papers_edges():
     edges = 700 * np.expm1(mel(10000) * np.array([13, 14]) / 27 / 1127)
-    assert edges.round().tolist() == [1902, 2178]
+    assert edges.astype(int).tolist() == [1902, 2178]
 
 
 def test_a_sub_band_ignores_the_other_half(random):
@@ -50,8 +50,9 @@ def test_a_sub_band_ignores_the_other_half(random):
     assert changed.tolist() == [True] * 24 + ([False] * 6 + [True] * 6) * 2
 
 
-def test_cmn_ignores_gain():
-    loud, quiet = (api.features(speech() * gain, RATE, "cmn") for gain in (100, 25))
+def test_cmn_ignores_gain(random):
+    hum = random.normal(0, 0.01, len(speech()))
+    loud, quiet = (api.features((speech() + hum) * gain, RATE, "cmn") for gain in (4, 1))
     np.testing.assert_allclose(loud, quiet, atol=2e-3)
 
 
@@ -106,7 +107,7 @@ def test_local_snr_finds_a_tone_in_noise(random):
     tone = 0.2 * np.sin(2 * np.pi * hz * np.arange(RATE) / RATE) * (np.arange(RATE) > 4000)
     for snr in (ratemap.ratemap(tone + noise, RATE, clean)[:, 64:] for clean in (None, tone)):
         assert (snr[60:, 20] > 20).all()
-        assert (snr[:45] > 7).mean() < 0.01
+        assert (snr[:45] > 7).mean() < 0.02
 
 
 def test_noise_comes_from_the_start_unless_that_is_speech():

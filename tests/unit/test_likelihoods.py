@@ -86,14 +86,12 @@ def test_missing_data(random, kind, slope):
     counts = np.all([near[k : k + FRAMES] for k in (0, 1, 3, 4)], axis=0)
 
     def cells(_, normal):
-        bounded = (normal.cdf(x) - normal.cdf(0)) / x
-        blend = (
-            reliable[:, None] * normal.pdf(x)[..., :8] + (1 - reliable[:, None]) * bounded[..., :8]
-        )
-        floored = np.maximum(blend, 1e-9 / x[..., :8] * (1 if slope else 1 - reliable[:, None]))
-        return np.concatenate(
-            [floored, np.where(counts[:, None], normal.pdf(x)[..., 8:], 1)], axis=2
-        )
+        y, m, density = x[..., :8], reliable[:, None], np.maximum(normal.pdf(x), 1e-4)
+        mass = (normal.cdf(x) - normal.cdf(0))[..., :8]
+        hard = np.where(m, density[..., :8], np.maximum(mass, 1e-4) / y)
+        soft = np.maximum(m * normal.pdf(x)[..., :8] + (1 - m) * mass / y, 1e-4 / y)
+        deltas = np.where(counts[:, None], density[..., 8:], 1)
+        return np.concatenate([soft if slope else hard, deltas], axis=2)
 
     scorer = missing_data.missing_data_scorer(mixtures, kind)
     scores = computed(scorer.on(missing_data.masked_frames(x[:, 0], reliable, kind)))

@@ -13,7 +13,7 @@ from streamfuse.storage.store import Store, write_store
 
 
 def test_a_store_returns_each_utterance(tmp_path, random):
-    arrays = [random.random((length, 3)) for length in random.integers(9, size=300)]
+    arrays = [random.random((length, 999)) for length in random.integers(9, size=300)]
     write_store(tmp_path / "s.h5", {"utterances": [{}] * 300}, [arrays[:7], [], arrays[7:]])
     np.testing.assert_equal(list(Store(tmp_path / "s.h5")), arrays)
 

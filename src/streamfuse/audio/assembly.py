@@ -20,11 +20,21 @@ def levelled(samples: Array) -> Array:
     return np.asarray(centred * (JOINED_RMS / (rms(centred) or 1)))
 
 
+def _room(speech: Array, count: int, rate: int, random: np.random.Generator) -> Array:
+    return rms(speech) * 10 ** (random.uniform(*ROOM_DB) / 20) * room_noise(random, count, rate)
+
+
 def padded(pieces: list[Array], rate: int, random: np.random.Generator) -> Array:
     """Faint noise before, between and after the pieces, for noise estimates to listen to."""
     edge = round(PAD_S * rate)
     gaps = [edge, *random.integers(round(MAX_GAP_S * rate), size=len(pieces) - 1), edge]
-    level = rms(np.concatenate(pieces)) * 10 ** (random.uniform(*ROOM_DB) / 20)
-    first, *rest = np.split(level * room_noise(random, sum(gaps), rate), np.cumsum(gaps)[:-1])
+    room = _room(np.concatenate(pieces), sum(gaps), rate, random)
+    first, *rest = np.split(room, np.cumsum(gaps)[:-1])
     following = [part for pair in zip(pieces, rest, strict=True) for part in pair]
     return np.concatenate([first, *following], dtype=np.float32)
+
+
+def in_a_room(speech: Array, rate: int, random: np.random.Generator) -> Array:
+    """Padded, with faint noise throughout: a synthesiser's pauses are digital silence."""
+    samples = np.pad(speech, round(PAD_S * rate))
+    return np.asarray(samples + _room(speech, len(samples), rate, random), np.float32)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from streamfuse.arrays import Array
+from streamfuse.arrays import Array, for_kernel
 from streamfuse.compute.jit import kernel
 from streamfuse.compute.lanes import WIDTH, fill, if_less, load, store
 
@@ -35,7 +35,7 @@ def _active_samples(samples: Array, rate: int, thresholds: Array) -> Array:
 
 def active_level(samples: Array, rate: int) -> float:
     """The RMS of speech while it is active; 0 for digital silence."""
-    samples = np.require(samples, np.float32, "CW")
+    samples = for_kernel(samples)
     energy = float(np.square(samples).sum(dtype=np.float64))
     if energy == 0:
         return 0.0

@@ -10,7 +10,7 @@ from streamfuse.errors import InputError
 def mix(speech: Array, noise: Array, snr_db: float, rate: int, offset: int = 0) -> Array:
     """Active speech level over the segment's RMS is `snr_db`. Short noise loops; nothing clips."""
     if len(noise) < len(speech):
-        segment = np.resize(np.roll(noise, -(offset % len(noise))), len(speech))
+        segment = np.resize(np.roll(noise, -offset), len(speech))
     else:
         start = offset % (len(noise) - len(speech) + 1)
         segment = noise[start : start + len(speech)]

@@ -16,7 +16,7 @@ def resample(samples: Array, rate: int, target_rate: int) -> Array:
 def as_mono(samples: Array) -> Array:
     """(samples,) or (samples, channels), float or signed PCM, to checked mono float32."""
     if samples.dtype.kind == "i":
-        samples = np.multiply(samples, -1 / np.iinfo(samples.dtype).min, dtype=np.float32)
+        samples = np.multiply(samples, 2.0 ** (1 - 8 * samples.itemsize), dtype=np.float32)
     elif not np.isfinite(samples).all():
         raise InputError("it holds NaN or infinite samples")
     if (

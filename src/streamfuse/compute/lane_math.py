@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from streamfuse.arrays import Array
+from streamfuse.arrays import Array, for_kernel
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, Lanes, exponent, maximum, rounded, two_to
 
@@ -42,4 +42,4 @@ def _transposed(frames: Array) -> Array:
 
 def across_lanes(frames: Array) -> Array:
     """(frames, size) to (size, frames), with the last frame repeated to fill the lanes."""
-    return _transposed(np.require(frames, np.float32, "CW"))
+    return _transposed(for_kernel(frames))

@@ -38,7 +38,7 @@ methods:
   md:
     origin: paper
     streams: [&md {model: ratemap, likelihood: hard-mask}]
-    threshold: &thresholds [7, 3, 0, -3]
+    threshold: &thresholds [7, 4, 1, 10]
   cor-rate32-mfcc: {origin: paper, streams: [{model: ratemap}, {model: mfcc}]}
   cor-rate32-cmn: {origin: paper, streams: [{model: ratemap}, {model: cmn}]}
   cor-md-mfcc: {origin: paper, streams: [*md, {model: mfcc}], threshold: *thresholds}
@@ -46,8 +46,8 @@ methods:
 
   md-soft:
     streams: [&md-soft {model: ratemap, likelihood: soft-mask}]
-    threshold: &soft-thresholds [0, 3, -3, -6]
-    slope: &slopes [0.5, 0.25, 1]
+    threshold: &soft-thresholds [0, 3, -3, 6]
+    slope: &slopes [0.3, 0.15, 0.6]
   cor-weighted:
     streams: [*md-soft, {model: cmn, weight: [0.1, 0.05, 0.2, 0.5]}]
     threshold: *soft-thresholds

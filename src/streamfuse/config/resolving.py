@@ -13,7 +13,7 @@ from streamfuse.errors import InputError
 from streamfuse.methods.catalogue import is_own_file
 from streamfuse.typed_files import find_path, read_text
 
-TIGHTLY_CUT = ("audiomnist", "fsdd", "grid", "synthetic")
+TIGHTLY_CUT = ("audiomnist", "fsdd", "grid")
 NO_TIDIGITS = (
     "TIDIGITS is missing. It is licensed by the Linguistic Data Consortium as LDC93S10 "
     "(https://catalog.ldc.upenn.edu/LDC93S10).\n"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streamfuse.arrays import Array
+from streamfuse.arrays import Array, for_kernel
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, Lanes, fill, load, sqrt, store
 from streamfuse.features.framing import PCM_SCALE, frame_count, frame_sizes
@@ -112,6 +112,6 @@ def _filterbank(samples: Array, count: int, hop: int, analysis: Analysis) -> Arr
 
 def filterbank(samples: Array, rate: int) -> Array:
     """(frames, 26) linear filter outputs on the 16-bit scale."""
-    samples = np.require(samples, np.float32, "CW")
+    samples = for_kernel(samples)
     count = frame_count(len(samples), rate)
     return _filterbank(samples, count, frame_sizes(rate)[1], _analysis(rate))

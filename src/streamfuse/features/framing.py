@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from streamfuse.arrays import Array
+from streamfuse.arrays import Array, for_kernel
 from streamfuse.compute.jit import kernel
 
 PCM_SCALE = 32768
@@ -40,4 +40,4 @@ def _regressions(static: Array, orders: int) -> Array:
 
 def with_deltas(static: Array, orders: int = 1) -> Array:
     """(frames, n) to (frames, n * (orders + 1)), as HTK's regression over two frames."""
-    return _regressions(np.require(static, np.float32, "CW"), orders)
+    return _regressions(for_kernel(static), orders)

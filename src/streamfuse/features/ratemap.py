@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from streamfuse.arrays import Array
+from streamfuse.arrays import Array, for_kernel
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, Lanes, fill, load, sqrt, store
 from streamfuse.features.framing import PCM_SCALE, frame_count, frame_sizes, with_deltas
@@ -69,12 +69,12 @@ def envelopes(samples: Array, rate: int) -> Array:
     # Read at a window's end: filter and smoother lag by about half a window.
     ends = window + hop * np.arange(frame_count(len(samples), rate))
     decay = math.exp(-1 / (SMOOTHING_S * rate))
-    return _envelopes(np.require(samples, np.float32, "CW"), ends, _poles(rate), decay)
+    return _envelopes(for_kernel(samples), ends, _poles(rate), decay)
 
 
-def local_snr_db(speech: Array, noise: Array) -> Array:
-    bound = 10 ** (SNR_LIMIT_DB / 20)
-    return np.asarray(20 * np.log10(np.clip(speech / (noise + 1e-6), 1 / bound, bound)))
+def local_snr_db(speech_power: Array, noise_power: Array) -> Array:
+    bound = 10 ** (SNR_LIMIT_DB / 10)
+    return np.asarray(10 * np.log10(np.clip(speech_power / (noise_power + 1e-9), 1 / bound, bound)))
 
 
 def ratemap(samples: Array, rate: int, clean: Array | None = None) -> Array:
@@ -84,8 +84,8 @@ def ratemap(samples: Array, rate: int, clean: Array | None = None) -> Array:
     """
     heard = envelopes(samples, rate)
     if clean is None:
-        noise = heard[noise_frames(heard)].mean(axis=0)
-        snr = local_snr_db(heard - noise, noise)
+        noise = np.square(heard[noise_frames(heard)]).mean(axis=0)
+        snr = local_snr_db(np.square(heard) - noise, noise)
     else:
-        snr = local_snr_db(envelopes(clean, rate), envelopes(samples - clean, rate))
+        snr = local_snr_db(envelopes(clean, rate) ** 2, envelopes(samples - clean, rate) ** 2)
     return np.hstack([with_deltas(np.cbrt(heard)), snr])

@@ -8,11 +8,11 @@ import numpy as np
 
 from streamfuse.arrays import Array
 from streamfuse.compute.jit import helper, kernel
-from streamfuse.compute.lanes import WIDTH, fill, store
+from streamfuse.compute.lanes import WIDTH, Lanes, fill, store
 from streamfuse.hmm.graph import Graph
-from streamfuse.hmm.likelihoods.gaussian import TILE, gaussian_scores, log_sum
+from streamfuse.hmm.likelihoods.gaussian import GAUSSIAN_ROWS, gaussian_scores, log_sum
 from streamfuse.hmm.scorer import Fusion, Scorer, fuse
-from streamfuse.limits import MAX_MIXTURES
+from streamfuse.limits import MAX_STREAMS
 
 BEAM = 150.0
 NEGLIGIBLE = 1e-7
@@ -39,86 +39,116 @@ def _inflow(graph: Graph, transitions: Array, alpha: Array, node: int) -> float:
 
 
 @helper
+def _gaussian_score(fusion: Fusion, state: int, t: int, scratch: Array) -> Lanes:
+    total = fill(0)
+    for index in range(MAX_STREAMS):
+        if fusion[index].weight:
+            scorer = fusion[index]
+            gaussian_scores(scorer, state, t, scratch)
+            total += scorer.weight * log_sum(scratch, scorer.first[state + 1] - scorer.first[state])
+    return total
+
+
+@helper
 def _forward(
-    graph: Graph, transitions: Array, fusion: Fusion, alpha: Array, scores: Array, scored: Array,
-    scratch: Array, alive: Array,
+    graph: Graph, transitions: Array, fusion: Fusion, alpha: Array, spans: Array, scores: Array,
+    scored: Array, scratch: Array,
 ) -> float:  # fmt: skip
     """alpha[t, n] = density of frame t * sum over arcs of alpha[t - 1, source] * probability.
 
-    Rows are scaled to keep them in range; the result is the log of the total.
+    Rows are scaled to stay in range, and spans[t] bounds the nodes within the beam.
     """
     emitting, frames, log_scale = len(graph.states), len(alpha) - 1, 0.0
-    alpha[0, emitting] = 1
+    alpha[0, emitting], low, high = 1, 0, 1
     for t in range(frames + 1):
-        now, lane, count, best, top = alpha[t], (t - 1) % WIDTH, 0, -np.inf, 0.0
-        for node in range(emitting if t else 0):
-            inflow = _inflow(graph, transitions, alpha[t - 1], node)
-            if inflow > math.exp(-BEAM) and graph.frames_to_end[node] <= frames - t:
-                state = graph.states[node]
-                if scored[state] != t - lane:
-                    scored[state], total = t - lane, fill(0)
-                    for scorer in fusion:
-                        if scorer.weight:
-                            gaussian_scores(scorer, state, t - 1 - lane, scratch)
-                            size = scorer.first[state + 1] - scorer.first[state]
-                            total += scorer.weight * log_sum(scratch, size)
-                    store(scores, state, 0, total)
-                now[node], alive[count], count = inflow, node, count + 1
-                best = max(best, scores[state, lane])
-        for node in alive[:count]:
-            now[node] *= math.exp(scores[graph.states[node], lane] - best)
-            top = max(top, now[node])
-        for node in alive[:count]:
-            now[node] *= 1 / top
+        now = alpha[t]
         if t:
-            log_scale += best + np.log(top)
+            candidates = range(max(low - graph.reach, 0), min(high + graph.reach, emitting))
+            lane, best, top, low, high = (t - 1) % WIDTH, -np.inf, 0.0, emitting, 0
+            for node in candidates:
+                inflow = _inflow(graph, transitions, alpha[t - 1], node)
+                if inflow > math.exp(-BEAM) and graph.frames_to_end[node] <= frames - t:
+                    state = graph.states[node]
+                    if scored[state] != t - lane:
+                        scored[state] = t - lane
+                        store(
+                            scores, state, 0, _gaussian_score(fusion, state, t - 1 - lane, scratch)
+                        )
+                    now[node], low, high = inflow, min(low, node), node + 1
+                    best = max(best, scores[state, lane])
+            alive, states = now[low:high], graph.states[low:high]
+            for i in range(len(alive)):
+                if alive[i]:
+                    alive[i] *= math.exp(scores[states[i], lane] - best)
+                    top = max(top, alive[i])
+            if not top:
+                return -np.inf
+            for i in range(len(alive)):
+                alive[i] *= 1 / top
+            log_scale += best + math.log(top)
+            spans[t, 0], spans[t, 1] = low, high
         for node in range(emitting + 1, len(now)):
             now[node] = _inflow(graph, transitions, now, node)
     return float(log_scale + np.log(alpha[frames, -1]))
 
 
 @helper
-def _backward(graph: Graph, transitions: Array, alpha: Array, gamma: Array, counts: Array) -> int:
-    """Share each node's posterior among its arcs by their inflow. Needs no densities."""
-    emitting, visits = len(graph.states), 0
-    gamma[-1, -1] = 1
-    for t in range(len(alpha) - 1, -1, -1):
-        for node in range(alpha.shape[1] - 1, -1, -1):
-            if gamma[t, node] > NEGLIGIBLE:
-                row = t - (node < emitting)
-                visits += node < emitting
-                share = gamma[t, node] / _inflow(graph, transitions, alpha[row], node)
-                for arc in range(graph.first_arc[node], graph.first_arc[node + 1]):
-                    source, transition = graph.sources[arc], graph.transitions[arc]
-                    flow = share * alpha[row, source] * transitions[transition]
-                    gamma[row, source] += flow
-                    counts[transition] += flow
-    return visits
+def _hand_back(
+    graph: Graph, transitions: Array, node: int, posterior: float, alpha: Array, gamma: Array,
+    counts: Array,
+) -> None:  # fmt: skip
+    """Share a node's posterior among its sources by their inflow, which needs no densities."""
+    share = posterior / _inflow(graph, transitions, alpha, node)
+    for arc in range(graph.first_arc[node], graph.first_arc[node + 1]):
+        source, transition = graph.sources[arc], graph.transitions[arc]
+        flow = share * alpha[source] * transitions[transition]
+        gamma[source] += flow
+        counts[transition] += flow
+
+
+@helper
+def _backward(
+    graph: Graph, transitions: Array, alpha: Array, spans: Array, gamma: Array, counts: Array,
+    visits: Visits,
+) -> int:  # fmt: skip
+    """Fills `visits` from the last frame back, and returns their number."""
+    count = 0
+    gamma[(len(alpha) - 1) & 1, -1] = 1
+    for t in range(len(alpha) - 1, 0, -1):
+        now, before = gamma[t & 1], gamma[(t - 1) & 1]
+        for node in range(len(now) - 1, len(graph.states), -1):
+            if now[node] > NEGLIGIBLE:
+                _hand_back(graph, transitions, node, now[node], alpha[t], now, counts)
+            now[node] = 0
+        for node in range(spans[t, 0], spans[t, 1]):
+            if now[node] > NEGLIGIBLE:
+                _hand_back(graph, transitions, node, now[node], alpha[t - 1], before, counts)
+                visits.frames[count], visits.states[count] = t - 1, graph.states[node]
+                visits.posteriors[count], count = now[node], count + 1
+            now[node] = 0
+    return count
 
 
 @kernel
 def _forward_backward(
     graph: Graph, transitions: Array, fusion: Fusion, frames: int, counts: Array
 ) -> tuple[float, Array, Array, Array]:
-    alpha = np.zeros((frames + 1, len(graph.frames_to_end)))
-    gamma = np.zeros_like(alpha)
-    scores = np.empty((graph.states.max() + 1, WIDTH), np.float32)
-    scratch = np.empty((2 * MAX_MIXTURES + TILE, WIDTH), np.float32)
-    scored, alive = np.zeros(len(scores), np.int64), np.empty(len(graph.states), np.uint32)
-    total = _forward(graph, transitions, fusion, alpha, scores, scored, scratch, alive)
-    count = _backward(graph, transitions, alpha, gamma, counts) if total > -np.inf else 0
-    times, states, posteriors = (
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-        np.empty(count),
+    alpha, spans = (
+        np.zeros((frames + 1, len(graph.frames_to_end))),
+        np.zeros((frames + 1, 2), np.uint32),
     )
-    for t in range(frames):
-        for node in range(len(graph.states)):
-            if gamma[t + 1, node] > NEGLIGIBLE:
-                count -= 1
-                times[count], states[count] = t, graph.states[node]
-                posteriors[count] = gamma[t + 1, node]
-    return total, times, states, posteriors
+    scores = np.empty((graph.states.max() + 1, WIDTH), np.float32)
+    scratch = np.empty((GAUSSIAN_ROWS, WIDTH), np.float32)
+    total = _forward(
+        graph, transitions, fusion, alpha, spans, scores, np.zeros(len(scores), np.int64), scratch
+    )
+    most, count = spans[:, 1].sum() - spans[:, 0].sum(), 0
+    visits = Visits(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most))
+    if total > -np.inf:
+        count = _backward(
+            graph, transitions, alpha, spans, np.zeros((2, alpha.shape[1])), counts, visits
+        )
+    return total, visits.frames[:count], visits.states[:count], visits.posteriors[:count]
 
 
 def forward_backward(

@@ -26,6 +26,7 @@ class Graph(NamedTuple):
     transitions: Array  # each arc's index in the flattened transition matrix
     words: Array  # the word that an arc begins, or NO_WORD
     frames_to_end: Array  # the fewest frames that must follow each node
+    reach: int  # how far a path can move among the emitting nodes in one frame
 
 
 @kernel
@@ -47,7 +48,7 @@ def from_arcs(states: Sequence[int], arcs: list[Arc]) -> Graph:
     sources = sources.astype(np.uint32)
     return Graph(
         np.array(states, np.uint32), first_arc, sources, transitions.astype(np.uint32),
-        words.copy(), _frames_to_end(first_arc, sources, len(states)),
+        words.copy(), _frames_to_end(first_arc, sources, len(states)), len(states),
     )  # fmt: skip
 
 
@@ -110,7 +111,7 @@ def compile_slots(lexicon: Lexicon, slots: Sequence[Sequence[str]], loop: bool =
 
 
 def compile_transcript(lexicon: Lexicon, words: Sequence[str]) -> Graph:
-    return compile_slots(lexicon, [[word] for word in words])
+    return compile_slots(lexicon, [[word] for word in words])._replace(reach=model.SILENCE_STATES)
 
 
 def compile_grammar(lexicon: Lexicon, slots: Sequence[Sequence[str]] | None) -> Graph:

@@ -7,11 +7,10 @@ from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lane_math import exp
 from streamfuse.compute.lanes import WIDTH, load, store
 from streamfuse.hmm.forward_backward import Visits
-from streamfuse.hmm.likelihoods.gaussian import TILE, gaussian_scores, log_sum
+from streamfuse.hmm.likelihoods.gaussian import GAUSSIAN_ROWS, gaussian_scores, log_sum
 from streamfuse.hmm.scorer import Scorer
-from streamfuse.limits import MAX_MIXTURES
 
-NEGLIGIBLE = 1e-5
+NEGLIGIBLE = 1e-6
 
 
 def empty_sums(scorer: Scorer) -> Array:
@@ -58,6 +57,6 @@ def _add_visits(
 @kernel
 def accumulate(scorer: Scorer, visits: Visits, sums: Array) -> None:
     shares = np.empty((len(sums), WIDTH), np.float32)
-    scratch = np.empty((2 * MAX_MIXTURES + TILE, WIDTH), np.float32)
+    scratch = np.empty((GAUSSIAN_ROWS, WIDTH), np.float32)
     scored = np.full(len(scorer.first), -1)
     _add_visits(scorer, visits, sums, shares, scored, scratch, np.ones(sums.shape[1]))

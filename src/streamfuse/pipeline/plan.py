@@ -10,6 +10,7 @@ from streamfuse.config.resolving import as_published
 from streamfuse.corpus.fingerprint import Fingerprints, digest_of
 from streamfuse.corpus.manifest import SPLITS, Utterance
 from streamfuse.corpus.reading import read_corpus
+from streamfuse.corpus.splits import UNUSED
 from streamfuse.methods import catalogue
 from streamfuse.pipeline.jobs import Job
 
@@ -17,7 +18,7 @@ TYPICAL_UTTERANCE_S, TYPICAL_BYTES_A_SECOND = 2, 32000
 DOWNLOADED_HOURS = {"train": 10, "dev": 0.3, "test": 1.5}
 
 
-def _hours(utterances: list[Utterance]) -> float:
+def _hours(utterances: tuple[Utterance, ...]) -> float:
     """Estimated from a sample of file sizes, since opening each file would slow every run."""
     sample = [clip for each in utterances[:: len(utterances) // 20 + 1] for clip in each.clips]
     seconds = [
@@ -94,26 +95,31 @@ class Plan:
     def _prepare_corpus(self) -> Job:
         """Add the jobs that read each set's audio, and return the one that checks them."""
         corpus, seed = self.experiment["corpus"], self.experiment["seed"]
-        digests: Json = dict.fromkeys([*SPLITS, "listing"])
-        hours = DOWNLOADED_HOURS
+        sources: dict[str, Json] = {}
         if corpus["download"]:
             setting = f"experiments.{self.experiment['name']}.corpus.path"
             self.gate = [self._download(corpus["format"], corpus["download"], setting, False)]
             corpus = corpus | {"path": os.path.dirname(self.gate[0].output)}
+            sources, listing = {split: {"corpus": corpus} for split in SPLITS}, None
         else:
             manifest = read_corpus(corpus, seed)
-            digests = {split: self.fingerprints.utterances(manifest.of(split)) for split in SPLITS}
-            digests["listing"] = digest_of([manifest.problems, manifest.left_out])
-            hours = {split: _hours(manifest.of(split)) for split in SPLITS}
+            listing = digest_of([manifest.problems, manifest.left_out, manifest.of(UNUSED)])
+            for split in SPLITS:
+                listed = tuple(manifest.of(split))
+                sources[split] = {
+                    "corpus": {key: corpus[key] for key in ("format", "pad")},
+                    "listed": listed,
+                    "digest": self.fingerprints.utterances(listed),
+                }
         self.audio = {}
-        for split in SPLITS:
-            job = self._add(
-                "prepare", split, corpus=corpus, split=split, digest=digests[split], **self.common
+        for split, source in sources.items():
+            job = self.audio[split] = self._add(
+                "prepare", split, split=split, **source, **self.common
             )
-            self.audio[split], job.hours = job, hours[split]
+            job.hours = _hours(source["listed"]) if listing else DOWNLOADED_HOURS[split]
         language = {key: self.experiment[key] for key in ("states", "grammar")}
         return self._add(
-            "check", "corpus", corpus=corpus, listing=digests["listing"], sets=self.audio,
+            "check", "corpus", corpus=corpus, listing=listing, sets=self.audio,
             noises=self.noises, **language, **self.common,
         )  # fmt: skip
 

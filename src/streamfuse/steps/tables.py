@@ -106,7 +106,9 @@ def run(
         "corpus.md": description.corpus_summary(experiment, corpus),
     }.items():
         write_text(folder / file, text)
-    write_json(folder / "provenance.json", bookkeeping.provenance(experiment, corpus, jobs))
+    write_json(
+        folder / "provenance.json", bookkeeping.provenance(experiment, corpus, jobs), indent=1
+    )
     bookkeeping.remove_superseded(folder, jobs)
     shown = [*tables, tuned, description.sets_table(corpus)]
     about = {"key": job.key, "name": experiment["name"], "study": study, "corpus": name}

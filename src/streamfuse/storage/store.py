@@ -9,13 +9,8 @@ import numpy as np
 from streamfuse.arrays import Array, Json
 from streamfuse.storage import hdf5
 
-SHARD_UTTERANCES = 128
+SHARD_BYTES = 1 << 22
 CHUNK_BYTES = 1 << 18
-
-
-def shards(count: int) -> list[range]:
-    """Fixed units of work, so that sums do not depend on who computes them."""
-    return [range(i, min(i + SHARD_UTTERANCES, count)) for i in range(0, count, SHARD_UTTERANCES)]
 
 
 def write_store(path: Path, description: Json, batches: Iterable[list[Array]]) -> None:
@@ -44,11 +39,15 @@ class Store:
         self._file, self.description = hdf5.open_checked(path)
         self.utterances: list[Json] = self.description["utterances"]
         self.offsets: Array = self._file["offsets"][()]
-        self.shards = shards(len(self.utterances))
+        self._data = self._file["data"]
+        # Fixed units of work, so that sums do not depend on who computes them.
+        rows = SHARD_BYTES * len(self._data) // max(self._data.nbytes, 1) + 1
+        starts = np.flatnonzero(np.diff(self.offsets[:-1] // rows, prepend=-1)).tolist()
+        self.shards = [range(*bounds) for bounds in pairwise([*starts, len(self)])]
 
     def read(self, shard: range) -> list[Array]:
         bounds = self.offsets[shard.start : shard.stop + 1]
-        rows = self._file["data"][bounds[0] : bounds[-1]]
+        rows = self._data[bounds[0] : bounds[-1]]
         return [rows[start:stop] for start, stop in pairwise((bounds - bounds[0]).tolist())]
 
     def __len__(self) -> int:

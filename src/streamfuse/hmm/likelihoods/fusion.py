@@ -5,14 +5,12 @@ import numpy as np
 from streamfuse.arrays import Array
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, Lanes, fill, load, store
-from streamfuse.hmm.likelihoods.gaussian import TILE, gaussian_scores, log_sum
+from streamfuse.hmm.likelihoods.gaussian import GAUSSIAN_ROWS, gaussian_scores, log_sum
 from streamfuse.hmm.likelihoods.missing_data import missing_data_scores
 from streamfuse.hmm.likelihoods.rejection import rejection_scores
 from streamfuse.hmm.likelihoods.soft_decision import soft_decision_scores
 from streamfuse.hmm.scorer import Fusion, Kind, Scorer
-from streamfuse.limits import MAX_MIXTURES, MAX_STREAMS
-
-GAUSSIAN_ROWS = 2 * MAX_MIXTURES + TILE
+from streamfuse.limits import MAX_STREAMS
 
 
 @helper

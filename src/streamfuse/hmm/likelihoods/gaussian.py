@@ -8,8 +8,10 @@ from streamfuse.compute.lane_math import exp, log
 from streamfuse.compute.lanes import Lanes, fill, load, maximum, store
 from streamfuse.hmm.model import Mixtures
 from streamfuse.hmm.scorer import Kind, Scorer
+from streamfuse.limits import MAX_MIXTURES
 
 TILE = 4
+GAUSSIAN_ROWS = 2 * MAX_MIXTURES + TILE  # of scratch space: silence may have twice the mixtures
 
 
 def log_peaks(mixtures: Mixtures) -> Array:
@@ -59,6 +61,13 @@ def gaussian_scores(scorer: Scorer, state: int, t: int, scores: Array) -> None:
     rows, terms, offsets = scorer.rows, scorer.terms, scorer.offsets
     first, last = scorer.first[state], scorer.first[state + 1] - 1
     for g in range(first, last + 1, TILE):
+        if g == last:
+            a = fill(offsets[g])
+            for i in range(terms.shape[1]):
+                z = deviation(terms, g, i, load(rows, i, t))
+                a -= z * z
+            store(scores, g - first, 0, a)
+            break
         tile = g, min(g + 1, last), min(g + 2, last), min(g + 3, last)
         a, b = fill(offsets[tile[0]]), fill(offsets[tile[1]])
         c, d = fill(offsets[tile[2]]), fill(offsets[tile[3]])

@@ -19,8 +19,11 @@ from streamfuse.hmm.model import Mixtures
 from streamfuse.hmm.scorer import Kind, Scorer
 
 CELL_FLOOR = 0.05
-MASS_FLOOR = 1e-9
-GROUP = 4  # this many floored masses multiply within float32, so they share one logarithm
+# Bounds what one wrongly masked cell can cost. It applies to N(y), and to masses before the
+# division by y.
+SCORE_FLOOR = 1e-4
+LOG_FLOOR = math.log(SCORE_FLOOR)
+GROUP = 8  # this many floored masses multiply within float32, so they share one logarithm
 
 
 @kernel
@@ -82,12 +85,12 @@ def missing_data_scores(scorer: Scorer, state: int, t: int, scores: Array) -> No
                 mass = _normal_cdf(z) - terms[g, i, 3]
                 if is_soft:
                     mass += reliable * (y * exp(terms[g, i, 2] - z * z) - mass)
-                    product *= maximum(mass, MASS_FLOOR)
+                    product *= maximum(mass, SCORE_FLOOR)
                 else:
-                    product *= if_less(0, reliable, 1, maximum(mass, MASS_FLOOR))
-                    score += reliable * (terms[g, i, 2] - z * z)
+                    product *= if_less(0, reliable, 1, maximum(mass, SCORE_FLOOR))
+                    score += reliable * maximum(terms[g, i, 2] - z * z, LOG_FLOOR)
             score += log(product)
         for i in range(size // 2, size):
             z = deviation(terms, g, i, load(rows, i, t))
-            score += load(rows, size + i, t) * (terms[g, i, 2] - z * z)
+            score += load(rows, size + i, t) * maximum(terms[g, i, 2] - z * z, LOG_FLOOR)
         store(scores, m, 0, score)
