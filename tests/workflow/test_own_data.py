@@ -57,6 +57,7 @@ def awkward(tmp_path_factory):
         "test",
         "f4",
         44100,
+        subtype="FLOAT",
     )
     add(folder, rows, "short.wav", speech()[:800], "one two")
     add(folder, rows, "silent.wav", np.zeros(RATE))

@@ -17,7 +17,7 @@ from streamfuse.methods.recogniser import Recogniser
 from streamfuse.storage.store import Store
 
 TINY = {"sample_rate": 8000, "mixtures": 2, "noises": ["workshop"]}
-QUICK = {"network": {"steps": 120}}
+QUICK = {"network": {"steps": 60}}
 CONFIG = {
     "experiments": {
         "demo-digits": TINY | {"snrs": ["clean", 10], "corpus": {"utterances": {"train": 150, "dev": 14, "test": 30}}},

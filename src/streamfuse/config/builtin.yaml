@@ -56,7 +56,8 @@ methods:
   vts: {streams: [{model: mfcc, likelihood: vts}]}
   network: {lead: mfcc, streams: [{model: network}]}
   adaptive:
-    streams: [{model: mfcc, likelihood: vts, weight: 0.25}, {model: network}]
+    penalty: 20
+    streams: [{model: mfcc, likelihood: vts, weight: 0.3}, {model: network}]
 
   md-oracle:
     origin: reference

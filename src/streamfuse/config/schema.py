@@ -179,6 +179,8 @@ class Network(Section):
     noise: Annotated[Literal["generated", "none", "test"], Lower] = "generated"
     voices: bool = True
     steps: Annotated[int, Field(ge=20)] | None = None
+    members: Annotated[int, Field(ge=1, le=2)] = 2
+    warps: bool = True
 
 
 class Method(Section):

@@ -27,6 +27,12 @@ def mel(hz: Array | float) -> Array:
 
 
 @cache
+def edges_hz(rate: int) -> Array:
+    """Zero, the filters' centres, and half the rate."""
+    return np.asarray(700 * np.expm1(np.linspace(0, mel(rate / 2), FILTERS + 2) / 1127))
+
+
+@cache
 def _analysis(rate: int) -> Analysis:
     length, _ = frame_sizes(rate)
     bits = (length - 1).bit_length() - 1

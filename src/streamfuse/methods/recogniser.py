@@ -38,7 +38,9 @@ class Recogniser:
                 self._vts = Vts(Mixtures(**model)), weight
             else:
                 front_end = catalogue.decoding_front_end(self.method, stream)
-                self._streams.append((builder(self.method, stream, model), front_end, weight))
+                self._streams.append(
+                    (builder(self.method, stream, model, self.rate), front_end, weight)
+                )
 
     @classmethod
     def load(cls, path: Path | str) -> "Recogniser":

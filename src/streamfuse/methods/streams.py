@@ -57,10 +57,10 @@ def _own(method: Json, path: str, columns: slice, mixtures: Mixtures) -> Builder
     return build
 
 
-def builder(method: Json, stream: Json, arrays: dict[str, Array]) -> Builder:
+def builder(method: Json, stream: Json, arrays: dict[str, Array], rate: int) -> Builder:
     model, likelihood = stream["model"], stream["likelihood"]
     if model == catalogue.NETWORK:
-        return lambda frames: TABLE.on(state_scores(arrays, frames))
+        return lambda frames: TABLE.on(state_scores(arrays, frames, rate, method["network"]))
     mixtures, columns = Mixtures(**arrays), catalogue.columns(model)
     if catalogue.is_own_file(likelihood):
         return _own(method, likelihood, columns, mixtures)

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from streamfuse.arrays import Array
+from streamfuse.arrays import Array, Json
 from streamfuse.features.filterbank import FILTERS
+from streamfuse.network.curves import warped
 
 INPUTS = 2 * FILTERS
 STRIDE = 2  # hidden layers run at half the frame rate
 DILATIONS = (1, 2, 3, 4, 6)
 LOG_RANGE = 8.0  # below the utterance's level, where the input is floored
+WARPS = (-0.08, 0, 0.08)
 Weights = Mapping[str, Any]
 
 
@@ -41,7 +43,8 @@ def logits(xp: ModuleType, weights: Weights, frames: Any, present: Any = 1) -> A
     """(frames, states). `present` is 0 in the gaps between the utterances of a batch."""
 
     def layer(name: str, x: Any, dilation: int) -> Any:
-        x = xp.pad(x * present, ((dilation, dilation), (0, 0)))
+        edge = xp.zeros((dilation, x.shape[1]), x.dtype)
+        x = xp.concatenate([edge, x * present, edge])
         taps = [x[: -2 * dilation], x[dilation:-dilation], x[2 * dilation :]]
         return xp.maximum(xp.concatenate(taps, axis=1) @ weights[name] + weights[f"{name}_bias"], 0)
 
@@ -57,10 +60,17 @@ def logits(xp: ModuleType, weights: Weights, frames: Any, present: Any = 1) -> A
     )
 
 
-def state_scores(weights: Weights, outputs: Array) -> Array:
-    """Log posterior less log prior, from (frames, 26) filter outputs."""
-    scores = logits(np, weights, network_input(outputs))[: len(outputs)]
+def state_scores(arrays: Weights, outputs: Array, rate: int, recipe: Json) -> Array:
+    """Log posteriors from (frames, 26) filter outputs, averaged over members and warps.
+
+    They are not divided by the states' priors: development accuracy was better without.
+    """
+    logs = np.log(outputs + 1e-10)
+    views = [
+        network_input(np.exp(warped(logs, rate, w))) for w in (WARPS if recipe["warps"] else [0])
+    ]
+    members = [{name: each[i] for name, each in arrays.items()} for i in range(recipe["members"])]
+    total = sum(logits(np, member, view) for member in members for view in views)
+    scores = total[: len(outputs)] / (len(members) * len(views))
     scores -= scores.max(axis=1, keepdims=True)
-    return np.asarray(
-        scores - np.log(np.exp(scores).sum(axis=1, keepdims=True)) - weights["log_prior"]
-    )
+    return np.asarray(scores - np.log(np.exp(scores).sum(axis=1, keepdims=True)))

@@ -12,47 +12,66 @@ import numpy as np
 import optax
 
 from streamfuse.arrays import Array
+from streamfuse.hmm.model import SILENCE_STATES, Lexicon
 from streamfuse.network.examples import NO_STATE, Examples
 from streamfuse.network.model import STRIDE, Weights, initial_weights, logits
 
 jax.config.update("jax_cpu_enable_async_dispatch", False)
 
 BATCH_FRAMES = 2048
-PEAK_RATE = 0.005
+PEAK_RATE = 0.02
 WEIGHT_DECAY = 0.05
+# Strongly varied voices suit new speakers, and mildly varied ones the training's own.
+MEMBER_STRENGTHS = (1.0, 0.5)
 
 
 def size_for(frames: int) -> tuple[int, int]:
-    """Channels and steps for this much training speech."""
+    """Channels, and steps for each member, given this much training speech."""
     hours = frames / 360_000
-    return (128 if hours < 2 else 192), int(np.clip(4000 * np.sqrt(hours), 1500, 12000))
+    return (128 if hours < 2 else 192), int(np.clip(1650 * np.sqrt(hours), 700, 5000))
 
 
-def _loss(weights: Weights, inputs: Any, states: Any) -> Any:
-    present = states != NO_STATE
+def _membership(lexicon: Lexicon) -> Array:
+    """(states, words + 1): which word, or silence, each state belongs to."""
+    lengths = [SILENCE_STATES, *map(len, lexicon.states.values())]
+    return np.repeat(np.eye(len(lengths), dtype=np.float32), lengths, axis=0)
+
+
+def _loss(weights: Weights, inputs: Any, states: Any, words: Array) -> Any:
+    """Cross-entropy of states, plus that of words, which is what recognition is judged on."""
+    present, truth = states != NO_STATE, jax.nn.one_hot(states, len(words))
     scores = jax.nn.log_softmax(logits(jnp, weights, inputs, present[::STRIDE, None]))
-    return -(scores * jax.nn.one_hot(states, scores.shape[1])).sum() / present.sum()
+    word_scores = jnp.log(jnp.exp(scores) @ words + 1e-9)
+    return -((scores * truth).sum() + (word_scores * (truth @ words)).sum()) / present.sum()
 
 
-def train_network(examples: Examples, states: int, steps: int | None) -> dict[str, Array]:
+def train_network(examples: Examples, steps: int | None) -> dict[str, Array]:
+    """Each array has a leading axis over the members."""
     width, usual_steps = size_for(sum(map(len, examples.paths)))
-    steps = steps or usual_steps
-    rate = optax.warmup_cosine_decay_schedule(0, PEAK_RATE, steps // 10, steps)
-    optimiser = optax.adamw(rate, weight_decay=WEIGHT_DECAY)
+    steps, words = steps or usual_steps, _membership(examples.lexicon)
+    warmup = 1 + steps // 30
+    rising, falling = (
+        optax.linear_schedule(0, PEAK_RATE, warmup),
+        optax.linear_schedule(PEAK_RATE, 0, steps - warmup),
+    )
+    rate = optax.join_schedules([rising, falling], [warmup])
+    optimiser = optax.contrib.muon(rate, ns_steps=3, weight_decay=WEIGHT_DECAY, consistent_rms=0.2)
 
     @jax.jit
-    def step(weights: Weights, momentum: Any, inputs: Any, targets: Any) -> tuple[Any, Any, Any]:
-        loss, gradient = jax.value_and_grad(_loss)(weights, inputs, targets)
+    def step(weights: Weights, momentum: Any, inputs: Any, states: Any) -> tuple[Any, Any, Any]:
+        loss, gradient = jax.value_and_grad(_loss)(weights, inputs, states, words)
         change, momentum = optimiser.update(gradient, momentum, weights)
         return optax.apply_updates(weights, change), momentum, loss
 
-    weights = initial_weights(width, states, examples.random)
-    momentum, seen = optimiser.init(weights), np.ones(states)
-    for index in range(steps):
-        inputs, targets = examples.batch(BATCH_FRAMES)
-        weights, momentum, loss = step(weights, momentum, inputs, targets)
-        seen += np.bincount(targets[targets != NO_STATE], minlength=states)
-        if index % 250 == 0:
-            print(f"step {index} of {steps}: loss {loss:.3f}", flush=True)
-    trained = {name: np.asarray(array) for name, array in weights.items()}
-    return trained | {"log_prior": np.log(seen / seen.sum()).astype(np.float32)}
+    members = []
+    for strength in MEMBER_STRENGTHS:
+        weights = initial_weights(width, len(words), examples.random)
+        momentum = optimiser.init(weights)
+        for index in range(steps):
+            weights, momentum, loss = step(
+                weights, momentum, *examples.batch(BATCH_FRAMES, strength)
+            )
+            if index % 250 == 0:
+                print(f"step {index} of {steps}: loss {loss:.3f}", flush=True)
+        members.append(weights)
+    return {name: np.stack([member[name] for member in members]) for name in members[0]}

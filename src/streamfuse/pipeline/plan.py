@@ -173,7 +173,7 @@ class Plan:
                 **shared,
                 **self.shape,
             )
-        recipe = method["network"]
+        recipe = {key: method["network"][key] for key in ("noise", "voices", "steps")}
         noises = list(self.noises.values()) if recipe["noise"] == "test" else []
         label = f"{recipe['noise']}@{hmm.label}"
         return self._add("network", label, recipe=recipe, noises=noises, **shared, **self.common)

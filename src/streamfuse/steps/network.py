@@ -30,8 +30,7 @@ def run(
     ]
     logs, paths = zip(*kept, strict=True)
     recorded = [filterbank(load_arrays(noise)[1]["samples"], rate) for noise in noises]
-    examples = Examples(logs, paths, rate, recipe, recorded, random_for(seed, "network"))
-    weights = train_network(
-        examples, Lexicon(aligned.description["lexicon"]).state_count, recipe["steps"]
-    )
+    lexicon = Lexicon(aligned.description["lexicon"])
+    examples = Examples(logs, paths, lexicon, rate, recipe, recorded, random_for(seed, "network"))
+    weights = train_network(examples, recipe["steps"])
     save_arrays(job.output, {}, {f"network:{name}": array for name, array in weights.items()})
