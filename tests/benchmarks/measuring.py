@@ -1,4 +1,4 @@
-"""CPU time, wall time and peak memory of commands."""
+"""CPU and wall time of commands."""
 
 import os
 import subprocess
@@ -9,12 +9,9 @@ from typing import NamedTuple
 class Cost(NamedTuple):
     cpu_s: float = 0
     wall_s: float = 0
-    peak_mb: float = 0
 
     def __add__(self, other):
-        return Cost(
-            self.cpu_s + other.cpu_s, self.wall_s + other.wall_s, max(self.peak_mb, other.peak_mb)
-        )
+        return Cost(self.cpu_s + other.cpu_s, self.wall_s + other.wall_s)
 
 
 def run(folder, *command):
@@ -26,6 +23,4 @@ def run(folder, *command):
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise SystemExit(f"{command[0]} failed; see {folder / 'log'}")
-    return Cost(
-        usage.ru_utime + usage.ru_stime, time.perf_counter() - started, usage.ru_maxrss / 1024
-    )
+    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started)

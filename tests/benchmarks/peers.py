@@ -183,7 +183,8 @@ class Kaldi(Peer):
                 "gmm-acc-stats-ali model ark:train ark:paths sums",
                 f"gmm-est {growth} model sums model",
             )
-            align = f"gmm-align-compiled --acoustic-scale=1 --beam=100 --retry-beam=400 {self.unscaled} model"
+            align = f"gmm-align-compiled {self.unscaled} --acoustic-scale=1 "
+            align += "--beam=100 --retry-beam=400 model"
         return cost
 
     def decoding(self):

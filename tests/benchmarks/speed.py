@@ -50,7 +50,7 @@ def time_peers(task, rows, folder):
         say(
             task.name,
             kind.__name__,
-            f"{times}, accuracy {counts.accuracy:.2f}, {max(c.peak_mb for c in costs.values()):.0f} MB",
+            f"{times}, accuracy {counts.accuracy:.2f}",
         )
         fastest = {
             stage: min(cost.cpu_s, fastest.get(stage, cost.cpu_s)) for stage, cost in costs.items()

@@ -58,16 +58,13 @@ def table(content):
 )
 def test_a_table_as_people_save_it_reads_as_the_clean_one(here, saved):
     clean = table(TABLE)
-    assert [(u.id, u.words, u.split) for u in clean.utterances][0] == (
-        "a/é 1.wav",
-        ("zero", "one"),
-        "train",
-    )
+    assert clean.of("train")[0][:3] == ("a/é 1.wav", "Ann", ("zero", "one"))
     assert table(saved) == clean
 
 
 def test_each_bad_row_is_reported_with_its_line(here):
-    rows = "d.wav,one, two,Di,train\ne.wav,,Ed,train\nf.wav,one,Flo,eval\ng.wav,one,Gil,\nb.wav,one,Bo,test\n"
+    rows = "d.wav,one, two,Di,train\ne.wav,,Ed,train\n"
+    rows += "f.wav,one,Flo,eval\ng.wav,one,Gil,\nb.wav,one,Bo,test\n"
     causes = [
         "line 5: it has more cells",
         "line 6: it has no text",

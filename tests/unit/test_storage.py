@@ -38,7 +38,8 @@ def test_a_file_from_a_newer_release_is_refused(tmp_path):
 @pytest.mark.parametrize("step", sorted(path.stem for path in PACKAGE.glob("steps/[a-z]*.py")))
 def test_a_steps_fingerprint_covers_what_it_imports(step):
     module = f"streamfuse.steps.{step}"
-    code = f"import sys, {module}; print(*(n for n, m in sys.modules.items() if not hasattr(m, '__path__')))"
+    modules = "(n for n, m in sys.modules.items() if not hasattr(m, '__path__'))"
+    code = f"import sys, {module}; print(*{modules})"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name for name in loaded if name.startswith("streamfuse.")} == set(own_modules(module))
     assert any(name.startswith("pandas") for name in loaded) == (step == "report")

@@ -3,9 +3,17 @@
 import shutil
 
 from support import (
-    ROOT, jobs_run, speech, streamfuse, tiny_config, write_audio, write_config, write_noise,
-    write_project, write_rows,
-)  # fmt: skip
+    ROOT,
+    jobs_run,
+    speech,
+    streamfuse,
+    tiny_config,
+    write_audio,
+    write_config,
+    write_noise,
+    write_project,
+    write_rows,
+)
 
 TABLES = "results/tiny/accuracy.csv"
 

@@ -6,9 +6,18 @@ import numpy as np
 import pytest
 from changes import TABLES
 from support import (
-    RATE, ROOT, jobs_run, read_rows, speech, streamfuse, tiny_config, write_audio, write_config,
-    write_project, write_rows,
-)  # fmt: skip
+    RATE,
+    ROOT,
+    jobs_run,
+    read_rows,
+    speech,
+    streamfuse,
+    tiny_config,
+    write_audio,
+    write_config,
+    write_project,
+    write_rows,
+)
 
 from streamfuse import api
 from streamfuse.audio.samples import resample

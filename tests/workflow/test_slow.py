@@ -75,8 +75,13 @@ def test_real_speech_reaches_its_floors(shared, tmp_path):
     table = api.load_results(folder / "results")
     means = table.groupby(["experiment", "method", table.snr == "clean"]).accuracy.mean()
     floors = {
-        ("fsdd", "baseline", True): 98, ("fsdd", "rejection", False): 85, ("fsdd", "vts", False): 97,
-        ("grid-s1", "mfcc", True): 97, ("grid-s1", "cor-md-cmn", True): 97,
-        ("grid-s1", "md", False): 78, ("grid-s1", "md-soft", False): 85, ("grid-s1", "vts", False): 91,
-    }  # fmt: skip
+        ("fsdd", "baseline", True): 98,
+        ("fsdd", "rejection", False): 85,
+        ("fsdd", "vts", False): 97,
+        ("grid-s1", "mfcc", True): 97,
+        ("grid-s1", "cor-md-cmn", True): 97,
+        ("grid-s1", "md", False): 78,
+        ("grid-s1", "md-soft", False): 85,
+        ("grid-s1", "vts", False): 91,
+    }
     assert {cell: means[cell] for cell, floor in floors.items() if means[cell] < floor} == {}

@@ -20,8 +20,10 @@ TINY = {"sample_rate": 8000, "mixtures": 2, "noises": ["workshop"]}
 QUICK = {"network": {"steps": 60}}
 CONFIG = {
     "experiments": {
-        "demo-digits": TINY | {"snrs": ["clean", 10], "corpus": {"utterances": {"train": 150, "dev": 14, "test": 30}}},
-        "demo-grid": TINY | {
+        "demo-digits": TINY
+        | {"snrs": ["clean", 10], "corpus": {"utterances": {"train": 150, "dev": 14, "test": 30}}},
+        "demo-grid": TINY
+        | {
             "snrs": ["clean", 6],
             "corpus": {"utterances": {"train": 200, "dev": 7, "test": 20}},
             "methods": [*STUDIES["joshi"]["methods"][:-1], "mva", "md-oracle", "led-by-cmn"],
@@ -31,7 +33,7 @@ CONFIG = {
         "adaptive": QUICK,
         "led-by-cmn": {"lead": "cmn", "streams": [{"model": "ratemap"}, {"model": "cmn"}]},
     },
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +47,8 @@ def results(tmp_path_factory):
 def test_every_cell_is_filled_and_learnt(results):
     table = api.load_results(results)
     assert " ".join(table.columns) == (
-        "experiment method origin noise snr words hits substitutions deletions insertions accuracy ci_low ci_high published"
+        "experiment method origin noise snr words hits substitutions deletions insertions "
+        "accuracy ci_low ci_high published"
     )
     assert table.groupby("origin").size().to_dict() == {
         "paper": 28,

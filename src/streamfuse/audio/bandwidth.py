@@ -13,4 +13,4 @@ def bandwidth_hz(samples: Array, rate: int) -> int:
     samples = np.pad(samples[: 60 * rate], (0, SIZE))
     frames = samples[: len(samples) // SIZE * SIZE].reshape(-1, SIZE)
     power = np.square(np.abs(np.fft.rfft(frames * np.blackman(SIZE)))).mean(axis=0)
-    return round(np.flatnonzero(power >= power.max() * 10 ** (EMPTY_DB / 10))[-1] * rate / SIZE)
+    return int(np.flatnonzero(power >= power.max() * 10 ** (EMPTY_DB / 10))[-1] * rate / SIZE)

@@ -37,7 +37,7 @@ def _cache_folder() -> Path:
     return on_node
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
+class _QuickCache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         """numba's own first imports its whole compiler, which is half of a small job's time."""
         rtsys.initialize(context)

@@ -56,8 +56,8 @@ methods:
   vts: {streams: [{model: mfcc, likelihood: vts}]}
   network: {lead: mfcc, streams: [{model: network}]}
   adaptive:
-    penalty: 20
-    streams: [{model: mfcc, likelihood: vts, weight: 0.3}, {model: network}]
+    penalty: 10
+    streams: [{model: mfcc, likelihood: vts, weight: 0.15}, {model: network}]
 
   md-oracle:
     origin: reference

@@ -86,7 +86,7 @@ def _language(experiment: Experiment, speaks: str | None) -> Json:
 def resolve(settings: Settings, name: str) -> Json:
     experiment = settings.experiments[name]
     given = experiment.model_dump(exclude_none=True, warnings=False)
-    full = {"subtraction_floor": SUBTRACTION_FLOORS} | STUDIES[experiment.study] | given
+    full: Json = {"subtraction_floor": SUBTRACTION_FLOORS} | STUDIES[experiment.study] | given
     corpus = _corpus(settings, name, experiment)
     full |= _language(experiment, corpus["speaks"])
     noises = defined(f"experiments.{name}.noises", full["noises"], settings.noises)

@@ -44,7 +44,8 @@ def _audio_sets(experiment: Path) -> dict[str, Path]:
     ]
     if not all(path.exists() for path in paths):
         raise InputError(
-            f"The audio in {experiment}/cache is gone. Delete that folder and run the experiment again."
+            f"The audio in {experiment}/cache is gone. "
+            "Delete that folder and run the experiment again."
         )
     return {path.stem.rpartition(".")[0]: path for path in paths}
 

@@ -73,7 +73,8 @@ def model_file(
 ) -> str:
     sizes = [each.means.shape[1] for each in streams]
     lines = [
-        f"~o <STREAMINFO> {len(sizes)} {' '.join(map(str, sizes))} <VECSIZE> {sum(sizes)} <{kind}> <DIAGC>"
+        f"~o <STREAMINFO> {len(sizes)} {' '.join(map(str, sizes))}",
+        f"<VECSIZE> {sum(sizes)} <{kind}> <DIAGC>",
     ]
     for state in range(lexicon.state_count):
         lines += _state(state, streams, weights)

@@ -12,7 +12,8 @@ def model_files(experiment: Path | str) -> dict[str, Path]:
     files = {path.stem: path for path in sorted(Path(experiment, "models").glob("*.h5"))}
     if not files:
         raise InputError(
-            f"{experiment} holds no trained models. Name a finished experiment's folder, such as results/fsdd."
+            f"{experiment} holds no trained models. "
+            "Name a finished experiment's folder, such as results/fsdd."
         )
     return files
 

@@ -50,7 +50,7 @@ class Examples:
 
     def _cut_at_a_word(self) -> tuple[Array, Array, int]:
         """A random utterance, and where a word after its first begins (0 if it has one word)."""
-        index = self.random.integers(len(self.paths))
+        index = int(self.random.integers(len(self.paths)))
         path = self.paths[index]
         starts = np.flatnonzero(self.begins_word[path] & (np.diff(path, prepend=-1) != 0))[1:]
         return (
@@ -83,7 +83,7 @@ class Examples:
             return outputs
         if self.recorded:
             noise = stretch_of(
-                self.recorded[random.integers(len(self.recorded))], len(path), random
+                self.recorded[int(random.integers(len(self.recorded)))], len(path), random
             )
         elif random.random() < BABBLE_SHARE:
             noise = babble(self.logs, len(path), random)

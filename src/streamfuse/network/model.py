@@ -70,7 +70,7 @@ def state_scores(arrays: Weights, outputs: Array, rate: int, recipe: Json) -> Ar
         network_input(np.exp(warped(logs, rate, w))) for w in (WARPS if recipe["warps"] else [0])
     ]
     members = [{name: each[i] for name, each in arrays.items()} for i in range(recipe["members"])]
-    total = sum(logits(np, member, view) for member in members for view in views)
-    scores = total[: len(outputs)] / (len(members) * len(views))
+    mean = np.mean([logits(np, member, view) for member in members for view in views], axis=0)
+    scores = mean[: len(outputs)]
     scores -= scores.max(axis=1, keepdims=True)
     return np.asarray(scores - np.log(np.exp(scores).sum(axis=1, keepdims=True)))

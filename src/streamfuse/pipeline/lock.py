@@ -18,7 +18,7 @@ HEARTBEAT_S, SILENCE_S = 10, 90
 
 def _age_mark(process: psutil.Process) -> int:
     """Tells a process from a later one with its id."""
-    return round(10 * (process.create_time() - psutil.boot_time()))
+    return int(10 * (process.create_time() - psutil.boot_time()))
 
 
 def _lives(lock: Path) -> bool:

@@ -60,7 +60,7 @@ class Plan:
         self.dev = self._add("mix_dev", "dev", audio=self.audio["dev"], seed=experiment["seed"])
         self._publish()
 
-    def _add(self, rule: str, label: str, output: str = "", **arguments: Any) -> Job:
+    def _add(self, rule: str, label: str, output: str = "", /, **arguments: Any) -> Job:
         job = Job(self.experiment["name"], rule, label, arguments, after=self.gate, output=output)
         sources = [
             arguments[key] for key in ("audio", "features") if isinstance(arguments.get(key), Job)
@@ -151,9 +151,14 @@ class Plan:
     def _hmm(self, method: Json) -> Job:
         front_end, audio = catalogue.training_front_end(method["lead"]), self.audio["train"]
         return self._add(
-            "train", _label(front_end), features=self._features(front_end, audio, method), audio=audio,
-            front_end=front_end, states=self.experiment["states"], **self.shape,
-        )  # fmt: skip
+            "train",
+            _label(front_end),
+            features=self._features(front_end, audio, method),
+            audio=audio,
+            front_end=front_end,
+            states=self.experiment["states"],
+            **self.shape,
+        )
 
     def _model(self, model: str, method: Json) -> Job:
         """The lead's own HMM, or a model of the states along its alignment."""
@@ -182,19 +187,29 @@ class Plan:
         if self.floor is None:
             methods = as_published(["ss", "rejection"], not self.experiment["grammar"])
             self.floor = self._add(
-                "tune_floor", "subtraction", hmm=self._hmm(methods[0]), audio=self.dev, methods=methods,
-                floors=self.experiment["subtraction_floor"], grammar=self.experiment["grammar"],
-            )  # fmt: skip
+                "tune_floor",
+                "subtraction",
+                hmm=self._hmm(methods[0]),
+                audio=self.dev,
+                methods=methods,
+                floors=self.experiment["subtraction_floor"],
+                grammar=self.experiment["grammar"],
+            )
         return self.floor
 
     def _tune(self, method: Json) -> Job:
         return self._add(
-            "tune", method["name"], hmm=self._hmm(method), grammar=self.experiment["grammar"],
+            "tune",
+            method["name"],
+            hmm=self._hmm(method),
+            grammar=self.experiment["grammar"],
             method={key: value for key, value in method.items() if key not in ("name", "origin")},
-            models={each["model"]: self._model(each["model"], method) for each in method["streams"]},
+            models={
+                each["model"]: self._model(each["model"], method) for each in method["streams"]
+            },
             features=self._all_features(self.dev, method),
             floor=self._floor() if method["subtraction"] else None,
-        )  # fmt: skip
+        )
 
     def _cell(self, method: Json, recogniser: Job | None, condition: Json) -> Json:
         audio = condition["audio"]
@@ -225,10 +240,15 @@ class Plan:
             for condition in self.conditions
         ]
         self.tables = self._add(
-            "tables", "tables", f"{folder}/cache/tables.json", experiment=experiment, check=self.check,
-            recognisers=recognisers, cells=cells,
+            "tables",
+            "tables",
+            f"{folder}/cache/tables.json",
+            experiment=experiment,
+            check=self.check,
+            recognisers=recognisers,
+            cells=cells,
             jobs=sorted([job.rule, job.label, job.key] for job in self.jobs.values()),
-        )  # fmt: skip
+        )
         self.report = self._add(
             "report", "report", f"{folder}/cache/report.json", tables=self.tables,
             clean=self.audio["test"], conditions=self.conditions,

@@ -79,7 +79,7 @@ def gallery(folder: Path, about: Json, utterances: pd.DataFrame) -> Iterator[Cap
     if len(ranks := load_results(folder, "rankings")):
         yield (
             "rankings",
-            f"How often each method is best and worst on an utterance, {where}. Ties count for each.",
+            f"How often each method is best and worst on an utterance {where}, ties included.",
             figures.rankings(ranks, labels),
         )
     errors = {

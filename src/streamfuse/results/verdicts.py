@@ -85,7 +85,8 @@ def _zhang(outcomes: Outcomes, sensitivities: Sensitivities) -> Iterator[Claim]:
         )
     yield Claim(
         "The more of a stream is rejected, the lower its sensitivity (equation 9)",
-        "the full band's sensitivity in frames where it is the less rejected stream, less where it is the more",
+        "the full band's sensitivity in frames where it is the less rejected stream, "
+        "less where it is the more",
         BEATS,
         _sensitivity_drop(outcomes, sensitivities),
     )
@@ -123,18 +124,24 @@ def _joshi(outcomes: Outcomes, sensitivities: Sensitivities) -> Iterator[Claim]:
     )
     for name, fused in fusions.items():
         yield Claim(
-            f"Fusion with {name} matches or beats missing data", f"{fused} less md, in noise", MATCHES,
+            f"Fusion with {name} matches or beats missing data",
+            f"{fused} less md, in noise",
+            MATCHES,
             _over(outcomes, fused, ["md"], outcomes.noisy),
-        )  # fmt: skip
+        )
     yield Claim(
-        "Fusion with CMN is best", "cor-md-cmn less the best other method of Table II, in noise", BEATS,
+        "Fusion with CMN is best",
+        "cor-md-cmn less the best other method of Table II, in noise",
+        BEATS,
         _over(outcomes, "cor-md-cmn", ["mfcc", "cmn", "md", "cor-md-mfcc"], outcomes.noisy),
-    )  # fmt: skip
+    )
     for name, fused in fusions.items():
         yield Claim(
             f"Fusion with {name} is bottom-ranked less often than missing data",
-            f"md's share of bottom ranks less {fused}'s, in noise", BEATS, _fewer_bottom_ranks(outcomes, fused),
-        )  # fmt: skip
+            f"md's share of bottom ranks less {fused}'s, in noise",
+            BEATS,
+            _fewer_bottom_ranks(outcomes, fused),
+        )
 
 
 CLAIMS: dict[str, Callable[[Outcomes, Sensitivities], Iterator[Claim]]] = {

@@ -67,7 +67,8 @@ def run(
         utterances = read_corpus(corpus, seed).of(split)
     else:
         utterances = [
-            Utterance(*each[:3], tuple(Clip(*clip) for clip in each[3]), split) for each in listed
+            Utterance(name, speaker, words, tuple(Clip(*clip) for clip in clips), split)
+            for name, speaker, words, clips, _ in listed
         ]
     description: Json = {
         "utterances": [],

@@ -87,7 +87,8 @@ def run(
     outcomes = Outcomes(counts, [said["speaker"] for said in test], origins, experiment["seed"])
 
     name = description.corpus_name(experiment, corpus)
-    method = f"{name}. Effects are in points, with 95% intervals from a paired bootstrap over {outcomes.unit}."
+    method = f"{name}. Effects are in points, with 95% intervals from a paired bootstrap "
+    method += f"over {outcomes.unit}."
     claims = Table(
         "verdicts", "The paper's claims", verdicts(study, outcomes, sensitivities), method
     )
