@@ -15,7 +15,7 @@ from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
 from streamfuse.hmm.model import Lexicon
 from streamfuse.hmm.scorer import TABLE, fuse
 from streamfuse.hmm.search import Search
-from streamfuse.hmm.segmentation import initial_path
+from streamfuse.hmm.segmentation import speech_or_silence
 from streamfuse.hmm.statistics import accumulate, empty_sums
 from streamfuse.hmm.training import Trainer
 from streamfuse.hmm.update import schedule, split, update_mixtures
@@ -162,8 +162,8 @@ def test_first_segmentation_leaves_long_silences_to_silence(random):
     samples = random.normal(size=80 * 101) * np.repeat(
         [1e-3, 1, 1e-3], [80 * 60 + 40, 80 * 20, 80 * 20 + 40]
     )
-    path = initial_path(samples, 80, 100, [3, 4])
-    assert path[60:80].tolist() == [3] * 10 + [4] * 10
+    path = speech_or_silence(samples, 80, 100)
+    assert path[60:80].tolist() == [model.SILENCE_STATES] * 20
     assert max(*path[:60], *path[80:]) < model.SILENCE_STATES
 
 
@@ -185,7 +185,9 @@ def test_training_recovers_known_means_on_any_number_of_threads(
     trainers = [
         Trainer(Store(tmp_path / "f.h5"), {"x": slice(None)}, lexicon, 1, 1, n) for n in (1, 3)
     ]
-    one, many = (trainer.baum_welch(even).streams["x"] for trainer in trainers)
+    one, many = (
+        trainer.baum_welch([np.minimum(p, 3) for p in paths]).streams["x"] for trainer in trainers
+    )
     scores = [float(line.split()[-3]) for line in capsys.readouterr().out.splitlines()[:16]]
     assert scores == sorted(scores)
     assert one.means.tobytes() == many.means.tobytes()

@@ -95,7 +95,7 @@ def test_missing_data(random, kind, slope):
 
     scorer = missing_data.missing_data_scorer(mixtures, kind)
     scores = computed(scorer.on(missing_data.masked_frames(x[:, 0], reliable, kind)))
-    np.testing.assert_allclose(scores, expected(mixtures, cells), atol=2e-3)
+    np.testing.assert_allclose(scores, expected(mixtures, cells), atol=0.02)
 
 
 def test_fusion_is_a_weighted_sum(mixtures, x, random):

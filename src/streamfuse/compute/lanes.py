@@ -133,5 +133,16 @@ def _store(context: Any, matrix: Any, row: Any, column: Any, value: Any) -> Any:
     return (types.void(matrix, row, column, LANES), generate) if _is_matrix(matrix) else None
 
 
+def _any_positive(context: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bits = builder.bitcast(
+            builder.fcmp_ordered(">", values[0], FLOATS(None)), ir.IntType(WIDTH)
+        )
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(LANES), generate
+
+
+any_positive: Any = intrinsic(_any_positive)
 load: Any = intrinsic(_load)
 store: Any = intrinsic(_store)

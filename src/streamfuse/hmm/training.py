@@ -31,10 +31,17 @@ class Trainer:
     threads: int = 1
 
     def baum_welch(self, first_paths: Sequence[Array]) -> Hmm:
-        """An utterance with an empty first path is left out."""
+        """From a segmentation into speech and silence; an utterance without one is left out.
+
+        All word states start alike. Dividing the speech evenly among them would lock the words'
+        boundaries in the wrong places.
+        """
         graph_of = cache(partial(compile_transcript, self.lexicon))
         transcripts = [tuple(utterance["words"]) for utterance in self.features.utterances]
         hmm, frames = self._reestimate(self._flat(), self._along(first_paths))
+        for mixtures in hmm.streams.values():
+            for array in (mixtures.means, mixtures.variances):
+                array[SILENCE_STATES:] = array[SILENCE_STATES]
 
         def expect(
             index: int, scorers: list[Scorer], length: int, counts: Array

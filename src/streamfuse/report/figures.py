@@ -13,8 +13,9 @@ from matplotlib.figure import Figure
 from streamfuse.arrays import Array, Json
 from streamfuse.hmm.model import Mixtures
 
-# Okabe and Ito's palette, less its yellow.
+# Okabe and Ito's palette less its yellow, then colours of Tol's muted one.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
+COLOURS += ["#882255", "#999933", "#332288", "#44aa99", "#888888"]
 mpl.rcParams.update(
     {
         "font.size": 9,

@@ -18,8 +18,9 @@ PAPER_DATA = {"zhang": ("tidigits", "TIDIGITS", 8623), "joshi": ("grid", "GRID",
 
 def corpus_name(experiment: Json, check: Json) -> str:
     name, sets = CORPUS_NAMES[experiment["corpus"]["format"]], check["sets"]
-    counts = f"{sets['train']['speakers']} training and {sets['test']['speakers']} test speaker(s)"
-    return f"{name}; {counts}"
+    return (
+        f"{name}; speakers: {sets['train']['speakers']} training, {sets['test']['speakers']} test"
+    )
 
 
 def caveats(experiment: Json, check: Json) -> list[str]:

@@ -6,7 +6,7 @@ from streamfuse.arrays import Array, Json
 from streamfuse.corpus.check import is_trainable, word_lengths
 from streamfuse.features.framing import frame_sizes
 from streamfuse.hmm.model import Lexicon, as_arrays
-from streamfuse.hmm.segmentation import initial_path
+from streamfuse.hmm.segmentation import speech_or_silence
 from streamfuse.hmm.training import Trainer
 from streamfuse.methods.catalogue import columns, models_of
 from streamfuse.steps.context import Context
@@ -28,8 +28,7 @@ def run(
     def first_path(utterance: Json, samples: Array) -> Array:
         if not is_trainable(utterance, states):
             return np.zeros(0, np.int32)
-        spoken = [state for word in utterance["words"] for state in lexicon.states[word]]
-        return initial_path(samples, frame_sizes(rate)[1], utterance["frames"], spoken)
+        return speech_or_silence(samples, frame_sizes(rate)[1], utterance["frames"])
 
     streams = {model: columns(model) for model in models_of(front_end)}
     trainer = Trainer(store, streams, lexicon, mixtures, silence_factor, job.threads)

@@ -24,7 +24,7 @@ def _stream_score(scorer: Scorer, state: int, t: int, scratch: Array) -> Lanes:
     elif scorer.kind == Kind.SOFT_DECISION.value:
         soft_decision_scores(scorer, state, t, scratch)
     else:
-        missing_data_scores(scorer, state, t, scratch)
+        missing_data_scores(scorer, state, t, scratch, scratch[GAUSSIAN_ROWS:])
     return log_sum(scratch, scorer.first[state + 1] - scorer.first[state])
 
 
@@ -40,7 +40,7 @@ def fused_score(fusion: Fusion, state: int, t: int, scratch: Array) -> Lanes:
 
 @helper
 def scratch_shape(fusion: Fusion) -> tuple[int, int]:
-    components = 0
+    components = GAUSSIAN_ROWS
     for scorer in fusion:
         components = max(components, scorer.terms.shape[1])
     return GAUSSIAN_ROWS + components, WIDTH

@@ -2,7 +2,7 @@
 
 A reliable cell scores N(y); an unreliable one (Phi(y) - Phi(0)) / y. Rows are the cells and
 deltas, their masks, and a last row with the divisions by y, which no state affects. The third
-term is the log peak, and the fourth Phi(0).
+term is the log peak, and the fourth the mass between zero and the mean.
 """
 
 import math
@@ -12,7 +12,15 @@ import numpy as np
 from streamfuse.arrays import Array
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lane_math import exp, log
-from streamfuse.compute.lanes import Lanes, absolute, fill, if_less, load, maximum, minimum, store
+from streamfuse.compute.lanes import (
+    Lanes,
+    any_positive,
+    fill,
+    load,
+    maximum,
+    minimum,
+    store,
+)
 from streamfuse.hmm.likelihoods.gaussian import deviation, log_peaks, pack
 from streamfuse.hmm.likelihoods.soft_decision import sigmoid
 from streamfuse.hmm.model import Mixtures
@@ -27,15 +35,15 @@ GROUP = 8  # this many floored masses multiply within float32, so they share one
 
 
 @kernel
-def _mass_below_zero(means: Array, variances: Array) -> Array:
+def _mass_below_mean(means: Array, variances: Array) -> Array:
     masses = np.empty_like(means)
     for index in np.ndindex(means.shape):
-        masses[index] = math.erfc(means[index] / math.sqrt(2 * variances[index])) / 2
+        masses[index] = math.erf(means[index] / math.sqrt(2 * variances[index])) / 2
     return masses
 
 
 def missing_data_scorer(mixtures: Mixtures, kind: Kind) -> Scorer:
-    below = _mass_below_zero(mixtures.means, mixtures.variances)
+    below = _mass_below_mean(mixtures.means, mixtures.variances)
     return pack(kind, mixtures, 0.0, log_peaks(mixtures), below)
 
 
@@ -60,37 +68,62 @@ def masked_frames(frames: Array, reliable: Array, kind: Kind) -> Array:
 
 
 @helper
-def _normal_cdf(z: Lanes) -> Lanes:
-    """Phi(z sqrt 2). A polynomial fitted to erfc^(-1/16) keeps the tail's relative error small."""
-    u = minimum(absolute(z), 4.5)
-    p = -0.00035232038 + u * (0.00027118691 + u * (-4.8711115e-05 + u * 4.9834552e-06))
-    p = 1 + u * (0.070470889 + u * (0.042655288 + u * (0.0083757025 + u * (0.0011676856 + u * p))))
-    for _ in range(4):
-        p *= p
-    tail = 0.5 / p
-    return if_less(z, 0, tail, 1 - tail)
+def _half_erf(z: Lanes) -> Lanes:
+    """Phi(z sqrt 2) - 1/2, by a fitted polynomial: within 5e-5, and closer in the tails."""
+    u = minimum(maximum(z, -2.9), 2.9)
+    s = u * u
+    # Two chains rather than one, so that the terms wait less for each other.
+    q = s * s
+    even = 0.56397326 + q * (
+        0.0547431427 + q * (0.00196289354 + q * (1.73469147e-05 + q * 1.58803816e-08))
+    )
+    odd = -0.187026074 + q * (-0.0120766064 + q * (-0.000226300328 + q * -7.86666287e-07))
+    return u * (even + s * odd)
 
 
 @helper
-def missing_data_scores(scorer: Scorer, state: int, t: int, scores: Array) -> None:
-    rows, terms, is_soft = scorer.rows, scorer.terms, scorer.kind == Kind.SOFT_MASK.value
-    size = terms.shape[1]
+def _add_densities(
+    scorer: Scorer, state: int, i: int, y: Lanes, reliable: Lanes, scores: Array
+) -> None:
     for m, g in enumerate(range(scorer.first[state], scorer.first[state + 1])):
-        score = load(rows, 2 * size, t) + scorer.offsets[g]
-        for group in range(size // 2 // GROUP):
-            product = fill(1)
-            for i in range(group * GROUP, (group + 1) * GROUP):
-                y, reliable = load(rows, i, t), load(rows, size + i, t)
-                z = deviation(terms, g, i, y)
-                mass = _normal_cdf(z) - terms[g, i, 3]
-                if is_soft:
-                    mass += reliable * (y * exp(terms[g, i, 2] - z * z) - mass)
-                    product *= maximum(mass, SCORE_FLOOR)
-                else:
-                    product *= if_less(0, reliable, 1, maximum(mass, SCORE_FLOOR))
-                    score += reliable * maximum(terms[g, i, 2] - z * z, LOG_FLOOR)
-            score += log(product)
-        for i in range(size // 2, size):
-            z = deviation(terms, g, i, load(rows, i, t))
-            score += load(rows, size + i, t) * maximum(terms[g, i, 2] - z * z, LOG_FLOOR)
-        store(scores, m, 0, score)
+        z = deviation(scorer.terms, g, i, y)
+        density = maximum(scorer.terms[g, i, 2] - z * z, LOG_FLOOR)
+        store(scores, m, 0, load(scores, m, 0) + reliable * density)
+
+
+@helper
+def _multiply_masses(
+    scorer: Scorer, state: int, i: int, y: Lanes, reliable: Lanes, products: Array
+) -> None:
+    terms, is_soft = scorer.terms, scorer.kind == Kind.SOFT_MASK.value
+    gaussians = range(scorer.first[state], scorer.first[state + 1])
+    if is_soft:
+        for m, g in enumerate(gaussians):
+            z = deviation(terms, g, i, y)
+            mass = _half_erf(z) + terms[g, i, 3]
+            mass += reliable * (y * exp(terms[g, i, 2] - z * z) - mass)
+            store(products, m, 0, load(products, m, 0) * maximum(mass, SCORE_FLOOR))
+    else:
+        floor = maximum(reliable, SCORE_FLOOR)  # a reliable cell multiplies by one
+        for m, g in enumerate(gaussians):
+            mass = _half_erf(deviation(terms, g, i, y)) + terms[g, i, 3]
+            store(products, m, 0, load(products, m, 0) * maximum(mass, floor))
+
+
+@helper
+def missing_data_scores(scorer: Scorer, state: int, t: int, scores: Array, products: Array) -> None:
+    rows, size, is_soft = scorer.rows, scorer.terms.shape[1], scorer.kind == Kind.SOFT_MASK.value
+    first, count = scorer.first[state], scorer.first[state + 1] - scorer.first[state]
+    for m in range(count):
+        store(scores, m, 0, load(rows, 2 * size, t) + scorer.offsets[first + m])
+        store(products, m, 0, fill(1))
+    for i in range(size):
+        y, reliable, is_cell = load(rows, i, t), load(rows, size + i, t), i < size // 2
+        if any_positive(reliable) and not (is_cell and is_soft):
+            _add_densities(scorer, state, i, y, reliable, scores)
+        if is_cell and (is_soft or any_positive(1 - reliable)):
+            _multiply_masses(scorer, state, i, y, reliable, products)
+        if is_cell and (i + 1) % GROUP == 0:
+            for m in range(count):
+                store(scores, m, 0, load(scores, m, 0) + log(load(products, m, 0)))
+                store(products, m, 0, fill(1))
