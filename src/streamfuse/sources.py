@@ -44,4 +44,8 @@ def imported_packages(module: str) -> set[str]:
 
 @cache
 def code_digest(module: str) -> str:
-    return hashlib.sha256(b"\0".join(map(_source, own_modules(module)))).hexdigest()[:16]
+    modules = own_modules(module)
+    folders = {_file(name).parent for name in modules}
+    templates = sorted(path for folder in folders for path in folder.glob("templates/*.html"))
+    contents = [*map(_source, modules), *map(Path.read_bytes, templates)]
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]

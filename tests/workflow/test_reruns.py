@@ -121,8 +121,9 @@ def test_a_training_recording_added_and_removed(project):
 
 
 def test_code_edited(project):
-    project.edit_code("report/figures.py")
-    assert project.run("all") == {"report", "summary"}
+    for plotting in ("report/figures.py", "report/templates/experiment.html"):
+        project.edit_code(plotting)
+        assert project.run("all") == {"report", "summary"}
     project.edit_code("hmm/update.py")
     assert project.run() == {"train bands", "tune baseline"} | DECODING
 
