@@ -41,7 +41,7 @@ class Run:
         """CPU seconds of jobs named `rule/label`, each with the start of its own Python."""
         return self.jobs[(self.jobs.stage + "/" + self.jobs.job).isin(jobs)].cpu_s.sum()
 
-    def warm(self, *jobs, repeats=1):
+    def warm(self, *jobs, repeats=2):
         """The least CPU seconds of the same steps, from files to files, in this process."""
         orders = [
             json.loads(next(self.results.glob(f"cache/orders/{job}.*")).read_text()) for job in jobs

@@ -1,6 +1,6 @@
 """streamfuse beside HTK and Kaldi: python tests/benchmarks/speed.py FOLDER
 
-Needs about 25 GB in FOLDER and, with both peers on PATH, an idle machine for 40 minutes.
+Needs about 25 GB in FOLDER and, with both peers on PATH, an idle machine for 30 minutes.
 """
 
 import os
@@ -9,6 +9,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import argparse
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import soundfile
@@ -25,128 +26,104 @@ STAGES = {
     "training": ["train/mfcc"],
     "decoding": ["decode/mfcc@test"],
 }
-PAPER_CELLS = {
-    "zhang": {"methods": STUDIES["zhang"]["methods"][:6], "noises": ["hiss", "engine", "workshop"]},
-    "joshi": {"methods": STUDIES["joshi"]["methods"][:8], "noises": ["workshop"]},
+# The paper's cells, a method that trains the most but tunes little, and decodings to time.
+STUDY_PARTS = {
+    "zhang": (
+        {"methods": STUDIES["zhang"]["methods"][:6], "noises": ["hiss", "engine", "workshop"]},
+        "baseline",
+        [f"{m}@{c}" for c in ("test", "workshop@5") for m in ("baseline", "rejection")],
+    ),
+    "joshi": (
+        {"methods": STUDIES["joshi"]["methods"][:8], "noises": ["workshop"]},
+        "cor-rate32-cmn",
+        ["md@test", "md@workshop@18", "md@workshop@12", "md@workshop@6"],
+    ),
 }
 
 
-def say(task, measure, value):
-    print(f"{task:7} {measure:58} {value}", flush=True)
+def against(seconds, reference):
+    return f"{seconds:.2f} s" + (f" ({reference / seconds:.1f}x)" if reference else "")
 
 
-def time_peers(task, rows, folder):
-    """The faster peer's CPU seconds for each stage."""
-    fastest = {}
-    for kind in (kind for kind in (Htk, Kaldi) if shutil.which(kind.program)):
-        shutil.rmtree(folder, ignore_errors=True)
-        peer = kind(task, rows, folder)
-        costs = {stage: getattr(peer, stage)() for stage in STAGES}
-        heard = peer.heard()
-        counts = total(
-            api.score(row["text"], heard.get(name, "")) for name, row in peer.sets["test"].items()
-        )
-        times = ", ".join(f"{stage} {cost.cpu_s:.2f} s" for stage, cost in costs.items())
-        say(
-            task.name,
-            kind.__name__,
-            f"{times}, accuracy {counts.accuracy:.2f}",
-        )
-        fastest = {
-            stage: min(cost.cpu_s, fastest.get(stage, cost.cpu_s)) for stage, cost in costs.items()
-        }
+class Bench:
+    def __init__(self, task, folder, scale):
+        self.task, self.folder = task, folder / f"{task.name}-{scale:g}"
+        self.rows = generate(task, self.folder / "corpus", scale)
+        self.peers = {}  # the faster one's CPU seconds for each stage
+
+    def say(self, measure, value):
+        print(f"{self.task.name:7} {measure:52} {value}", flush=True)
+
+    def run(self, cores, share=1, **experiment):
+        """On that share of the training data."""
+        training = [row for row in self.rows if row["split"] == "train"]
+        rows = [row for row in self.rows if row["split"] != "train"]
+        table = self.folder / "corpus/part.csv"
+        write_table(table, rows + training[: round(share * len(training))])
+        return Run(self.folder / "run", self.task, table, cores, **experiment)
+
+    def baseline(self, cores, share=1, **more):
+        settings = {"methods": ["mfcc"], "snrs": ["clean"], "sample_rate": self.task.rate}
+        return self.run(cores, share, **settings | more)
+
+    def time_peer(self, kind):
+        shutil.rmtree(folder := self.folder / kind.__name__, ignore_errors=True)
+        peer = kind(self.task, self.rows, folder)
+        seconds = {stage: getattr(peer, stage)().cpu_s for stage in STAGES}
+        heard, said = peer.heard(), peer.sets["test"]
+        counts = total(api.score(said[name]["text"], heard.get(name, "")) for name in said)
+        times = ", ".join(f"{stage} {seconds[stage]:.2f} s" for stage in STAGES)
+        self.say(kind.__name__, f"{times}, accuracy {counts.accuracy:.2f}")
         shutil.rmtree(folder)
-    return fastest
+        return seconds
 
+    def time_compilation(self):
+        cold, warm = (self.baseline(2, 0.02, methods=["mfcc", "ss", "md"]) for _ in range(2))
+        self.say("compiling, once", f"{cold.cost.cpu_s - warm.cost.cpu_s:.0f} s")
 
-def against(seconds, peer):
-    return f"{seconds:.2f} s" + (f" ({peer / seconds:.1f}x)" if peer else "")
+    def time_baseline(self):
+        one = self.baseline(1)
+        for stage, jobs in STAGES.items():
+            peer = self.peers.get(stage)
+            self.say(f"{stage}, as jobs", against(one.as_jobs(*jobs), peer))
+            if stage != "training":
+                self.say(f"{stage}, in a warm process", against(one.warm(*jobs, repeats=3), peer))
+        self.say("accuracy", api.load_results(one.results).accuracy[0])
+        self.say("the whole command", against(one.cost.cpu_s, sum(self.peers.values())))
+        two, tenth = self.baseline(2), self.baseline(1, 0.1)
+        self.say("its wall time on 2 cores, against 1", against(two.cost.wall_s, one.cost.wall_s))
+        self.say("on a tenth of the training data", against(tenth.cost.cpu_s, one.cost.cpu_s))
+        self.say("training alone on it", against(*(r.as_jobs("train/mfcc") for r in (tenth, one))))
 
-
-def baseline(task, table, folder, cores, **more):
-    settings = {"methods": ["mfcc"], "snrs": ["clean"], "sample_rate": task.rate} | more
-    return Run(folder, task, table, cores, **settings)
-
-
-def time_baseline(task, rows, folder, peers):
-    table = folder / "corpus/table.csv"
-    one = baseline(task, table, folder / "run", 1)
-    for stage, jobs in STAGES.items():
-        warm = one.warm(*jobs, repeats={"features": 2, "training": 1, "decoding": 4}[stage])
-        say(
-            task.name,
-            f"{stage}: in a warm process; as jobs",
-            f"{against(warm, peers.get(stage))}; {against(one.as_jobs(*jobs), peers.get(stage))}",
+    def time_conditions(self):
+        few, many, parallel = (
+            self.baseline(cores, 0.1, noises=["hiss"], snrs=list(range(count))).cost
+            for cores, count in ((2, 4), (1, 40), (2, 40))
         )
-    say(task.name, "accuracy", api.load_results(one.results).accuracy[0])
-    say(task.name, "the whole command", against(one.cost.cpu_s, sum(peers.values())))
-    two = baseline(task, table, folder / "run", 2)
-    say(
-        task.name,
-        "its wall time on 1 core and on 2",
-        f"{one.cost.wall_s:.1f} s, {against(two.cost.wall_s, one.cost.wall_s)}",
-    )
-    training = [row for row in rows if row["split"] == "train"]
-    write_table(
-        tenth := folder / "corpus/tenth.csv",
-        training[: len(training) // 10] + [r for r in rows if r["split"] != "train"],
-    )
-    small = baseline(task, tenth, folder / "run", 2)
-    ratios = (
-        two.cost.cpu_s / small.cost.cpu_s,
-        two.as_jobs("train/mfcc") / small.as_jobs("train/mfcc"),
-    )
-    say(
-        task.name,
-        "all training data over a tenth: the command; training",
-        "{:.1f}x; {:.1f}x".format(*ratios),
-    )
-    few, many = (
-        baseline(
-            task, tenth, folder / "run", 2, noises=["hiss"], snrs=list(range(count))
-        ).cost.cpu_s
-        for count in (4, 40)
-    )
-    say(task.name, "40 test conditions over 4", f"{many / few:.1f}x")
+        self.say("4 test conditions, against 40", against(few.cpu_s, parallel.cpu_s))
+        self.say("wall time of 40 on 2 cores, against 1", against(parallel.wall_s, many.wall_s))
 
-
-def time_paper_cells(task, rows, folder, cores):
-    """Returns the CPU seconds of the whole study."""
-    cells = PAPER_CELLS[task.study]
-    small = Run(folder / "run", task, folder / "corpus/tenth.csv", 2, **cells | {"snrs": ["clean"]})
-    runs = [
-        Run(folder / "run", task, folder / "corpus/table.csv", count, **cells) for count in cores
-    ]
-    full = runs[-1]
-    say(
-        task.name,
-        "every paper cell: CPU; wall time by cores",
-        f"{full.cost.cpu_s:.0f} s; "
-        + ", ".join(f"{n}: {r.cost.wall_s:.0f} s" for n, r in zip(cores, runs, strict=True)),
-    )
-    say(
-        task.name,
-        "  by stage",
-        full.jobs.groupby("stage").cpu_s.sum().round().astype(int).to_dict(),
-    )
-    peak, before = (each.jobs.groupby("stage").peak_mb.max() for each in (full, small))
-    say(
-        task.name,
-        "largest job; extrapolated to ten times the data",
-        f"{peak.max()} MB; {(peak + 10 * (peak - before).clip(0)).max():.0f} MB",
-    )
-    say(task.name, "a re-run with nothing to do", f"{full.again().wall_s:.1f} s")
-    seconds = sum(soundfile.info(row["path"]).duration for row in rows if row["split"] == "test")
-    for condition in ("test", f"workshop@{STUDIES[task.study]['snrs'][-1]:g}"):
-        methods = ("baseline", "rejection") if task.study == "zhang" else ("md",)
-        times = {method: full.warm(f"decode/{method}@{condition}", repeats=2) for method in methods}
-        say(
-            task.name,
-            f"decoding {condition}",
-            ", ".join(f"{m} {t:.2f} s ({seconds / t:.0f}x real time)" for m, t in times.items()),
+    def time_paper_cells(self):
+        """Returns the CPU seconds of the whole study."""
+        cells, quick, timed = STUDY_PARTS[self.task.study]
+        tenth, full = self.run(2, 0.1, methods=[quick], snrs=["clean"]), self.run(2, **cells)
+        self.say("every paper cell", f"{full.cost.cpu_s:.0f} s; wall {full.cost.wall_s:.0f} s")
+        self.say("  by stage", full.jobs.groupby("stage").cpu_s.sum().round().to_dict())
+        peak, before = (each.jobs.groupby("stage").peak_mb.max() for each in (full, tenth))
+        growth = (
+            (peak - before).filter(["prepare", "check", "features", "train", "align", "fit"]).max()
         )
-    full.discard_cache()
-    return full.cost.cpu_s
+        self.say("largest job", f"{peak.max()} MB")
+        self.say("extrapolated to ten times the data", f"{peak.max() + 10 * growth:.0f} MB")
+        self.say("wall time of a re-run with nothing to do", f"{full.again().wall_s:.1f} s")
+        tests = (row["path"] for row in self.rows if row["split"] == "test")
+        audio_s = sum(soundfile.info(path).duration for path in tests)
+        for job in timed:
+            self.say(
+                f"decoding {job}, against real time", against(full.warm(f"decode/{job}"), audio_s)
+            )
+        full.discard_cache()
+        return full.cost.cpu_s
 
 
 def main():
@@ -154,36 +131,23 @@ def main():
     parser.add_argument("folder", type=lambda name: Path(name).absolute())
     parser.add_argument("--scale", type=float, default=1, help="a share of the corpora's sizes")
     args = parser.parse_args()
+    digits, grid = benches = [Bench(task, args.folder, args.scale) for task in TASKS]
+    peers = [kind for kind in (Htk, Kaldi) if shutil.which(kind.program)]
+    # Each peer uses one core, and only its own CPU time is counted.
+    with ThreadPoolExecutor(2) as pool:
+        pending = [(b, pool.submit(b.time_peer, kind)) for b in (grid, digits) for kind in peers]
+    for bench, seconds in pending:
+        bench.peers = {s: min(t, bench.peers.get(s, t)) for s, t in seconds.result().items()}
+
     os.environ["NUMBA_CACHE_DIR"] = str(kernels := args.folder / "kernels")
     shutil.rmtree(kernels, ignore_errors=True)
-    ours = theirs = 0
-    for task in TASKS:
-        folder = args.folder / f"{task.name}-{args.scale:g}"
-        rows = generate(task, folder / "corpus", args.scale)
-        write_table(
-            few := folder / "corpus/few.csv",
-            [
-                r
-                for s in ("train", "dev", "test")
-                for r in [r for r in rows if r["split"] == s][: 100 if s == "train" else 7]
-            ],
-        )
-        methods = {"zhang": ["mfcc", "rejection"], "joshi": ["cor-md-cmn"]}[task.study]
-        cold, warm = (
-            baseline(task, few, folder / "run", 1, methods=methods).cost.cpu_s for _ in range(2)
-        )
-        say(
-            task.name,
-            "compiling, once; the command on 100 utterances",
-            f"{cold - warm:.0f} s; {warm:.1f} s",
-        )
-        peers = time_peers(task, rows, folder / "peer")
-        time_baseline(task, rows, folder, peers)
-        ours += time_paper_cells(task, rows, folder, (1, 2) if task.study == "zhang" else (2,))
-        theirs += sum(peers.values())
-    say(
-        "both", "every paper cell; the faster peers' two baselines", f"{ours:.0f} s; {theirs:.0f} s"
-    )
+    digits.time_compilation()
+    for bench in benches:
+        bench.time_baseline()
+    ours = sum(bench.time_paper_cells() for bench in benches)
+    digits.time_conditions()
+    theirs = sum(sum(bench.peers.values()) for bench in benches)
+    print(f"Every paper cell of both studies: {ours:.0f} s. The peers' baselines: {theirs:.0f} s.")
 
 
 if __name__ == "__main__":

@@ -102,5 +102,5 @@ downloads:
     - url: https://github.com/soerenab/AudioMNIST/archive/544b0f4bc65227e54332e665d5e02c24be6732c2.zip
       recordings: 30000
   fsdd:
-    - url: https://github.com/Jakobovski/free-spoken-digit-dataset/archive/refs/heads/master.zip
+    - url: https://github.com/Jakobovski/free-spoken-digit-dataset/archive/26eb9aaf76e81b692f806f9140c2d2777410d7a1.zip
       recordings: 3000
