@@ -4,7 +4,7 @@ import os
 import unicodedata
 from pathlib import Path
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from streamfuse.errors import InputError
 from streamfuse.limits import MAX_TABLE_BYTES
@@ -17,14 +17,14 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    if text is None or "\0" in str(text):
+    text = (
+        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    )
+    if text is None or "\0" in text:
         raise InputError(
             f"{path} is not a text file. Save it as UTF-8 text (from a spreadsheet: CSV)."
         )
-    return str(text)
+    return text
 
 
 def _folded(name: str) -> str:

@@ -58,3 +58,9 @@ def test_audio_past_the_limit_is_refused(tmp_path):
     write_audio(tmp_path / "long.wav", np.zeros(121 * RATE))
     with pytest.raises(InputError, match="121 s; the limit is 120 s"):
         read_audio(tmp_path / "long.wav")
+
+
+def test_headerless_audio_is_refused(tmp_path):
+    (tmp_path / "a.raw").write_bytes(bytes(999))
+    with pytest.raises(InputError, match="convert it to WAV"):
+        read_audio(tmp_path / "a.raw")

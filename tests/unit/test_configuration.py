@@ -71,6 +71,9 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(here, saved):
         ("[mine]", "[yours]", "run: unknown name 'yours'; allowed: demo-digits"),
         ("    snrs", "    noises: [f16]\n    snrs", "line 7: noises appears twice"),
         ("    study: zhang\n", "", "experiments.mine.study: this key is required"),
+        ("    snrs", "    grammar: lop\n    snrs", "mine.grammar: 'lop' .* loop, grid, or a list"),
+        ("path:", "utterances: {train: 9}, path:", "utterances does not apply to a table"),
+        ("run:", "methods: {md: {options: {a: 1}}}\nrun:", "methods.md: options go only to"),
         ("  mine:", "  ../mine:", "a name must be"),
         (
             "run:",
@@ -109,3 +112,11 @@ def test_a_path_wins_over_a_download_and_an_oracle_is_always_a_reference(here):
     )
     assert experiment["noises"][0] == {"name": "white", "path": "w.wav"}
     assert experiment["methods"][0]["origin"] == "reference"
+
+
+def test_a_users_full_experiment_inherits_nothing_from_a_shipped_one(here):
+    own = "experiments: {grid-s1: {study: joshi, corpus: {format: grid, path: Ann\u2019s}}}"
+    experiment = resolved(own, "grid-s1")
+    assert (experiment["mixtures"], experiment["corpus"]["speakers"]) == (32, [])
+    assert experiment["corpus"]["path"] == "Ann\u2019s"
+    assert resolved("experiments: {grid-s1: {snrs: [3]}}", "grid-s1")["mixtures"] == 4

@@ -198,3 +198,35 @@ def test_real_grid_and_audiomnist(shared):
 def test_synthetic_sets_share_no_voice():
     heard = speakers(design_corpus(True, {"train": 60, "dev": 10, "test": 20}, 1))
     assert len(set.union(*heard.values())) == sum(map(len, heard.values())) > 40
+
+
+def test_one_speaker_however_the_name_is_typed(here):
+    manifest = table(TABLE.replace("Bo", "ann.").replace("Cy", "\uff21nn"))
+    assert {each.speaker for each in manifest.utterances} == {"Ann"}
+
+
+def test_stray_quotes_cannot_swallow_rows(here):
+    [problem] = table(TABLE + 'd.wav,"go left,Di,train\ne.wav,then stop",Ed,train\n').problems
+    assert "line 6: a quote" in problem
+
+
+def test_utf8_is_never_taken_for_another_encoding(here):
+    rows = "".join(f"{i}.wav,零,s{i % 3}\n" for i in range(200))
+    assert {each.words for each in table("path,text,speaker\n" + rows).utterances} == {("零",)}
+
+
+def test_a_kaldi_recipes_other_folders_and_paths(here, monkeypatch):
+    touch("wav/a.wav", "data/eval/wav.scp", "data/train/text")
+    Path("data/train/wav.scp").write_text("a wav/a.wav\nb wav/a.wav")
+    Path("data/train/text").write_text("a one\nb ...")
+    monkeypatch.chdir("data")
+    manifest = read("kaldi", ".")
+    assert [each.clips[0].source for each in manifest.utterances] == ["../wav/a.wav"]
+    assert "eval: is this the test set?" in manifest.problems[0]
+    assert "utterance b: text has nothing" in manifest.problems[1]
+
+
+def test_choosing_test_speakers_moves_no_given_test_recording_into_training(here):
+    table(TABLE + "d.wav,one,Di,test\n")
+    chosen = speakers(read("table", "t.csv", test_speakers=["Di"]))
+    assert chosen == {"train": {"Ann"}, "dev": {"Bo"}, "test": {"Di"}}

@@ -136,6 +136,13 @@ def test_snakemakes_folder_deleted(project):
     assert project.run() == {"tune baseline"} | DECODING
 
 
+def test_a_deleted_result_comes_back(project):
+    before = result_files(project.folder)
+    (project.folder / "results/tiny/rankings.csv").unlink()
+    assert project.run("all") == {"tables", "report", "summary"}
+    assert result_files(project.folder) == before
+
+
 def test_a_broken_file_loses_nothing(project):
     before = result_files(project.folder)
     (project.folder / "fan.wav").write_text("oops")

@@ -9,6 +9,7 @@ rule tables:
         "results/{experiment}/rankings.csv",
         "results/{experiment}/tuned.csv",
         "results/{experiment}/manifest.csv",
+        "results/{experiment}/timings.csv",
         "results/{experiment}/corpus.md",
         "results/{experiment}/provenance.json",
         directory("results/{experiment}/tables"),

@@ -64,6 +64,8 @@ def _decode(path: Path | str, span_s: Span, max_s: float) -> tuple[Array, int]:
             return np.frombuffer(file.read(2 * (stop - start)), "<i2"), rate
         is_sphere = header.startswith(b"NIST_1A")
         source = io.BytesIO(desphere.transcode_bytes(header + file.read())) if is_sphere else path
+    if str(source).lower().endswith(".raw"):
+        raise InputError("it has no header to give its rate and coding; convert it to WAV")
     with soundfile.SoundFile(source) as sound:
         start, stop = _bounds(sound.frames, sound.samplerate, span_s, max_s)
         if start:

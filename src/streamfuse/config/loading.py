@@ -1,6 +1,8 @@
 """Reading and merging configuration files, with one plain message for a mistake."""
 
+import re
 from collections.abc import Iterable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,10 @@ from streamfuse.typed_files import read_text
 # A wheel carries the workflow inside the package; a checkout has it at its root.
 WORKFLOW_ROOT = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parents[1]
 DEFAULT_FILE = WORKFLOW_ROOT / "config.yaml"
+LOCAL_FILE = Path("config.yaml")
 BUILTIN_FILE = PACKAGE / "config" / "builtin.yaml"
-# What word processors and web pages put in place of plain spaces and quotes.
+# Word processors curl quotes. An apostrophe inside a word is left as it is.
+CURLED = re.compile(r"[\u00a0\u201c\u201d]|(?<!\w)[\u2018\u2019]|[\u2018\u2019](?!\w)")
 PLAIN = str.maketrans("\u00a0\u2018\u2019\u201c\u201d", " ''\"\"")
 
 
@@ -47,8 +51,9 @@ _Loader.add_constructor(
 
 
 def read_file(path: Path) -> Json:
+    text = CURLED.sub(lambda match: match[0].translate(PLAIN), read_text(path).expandtabs(4))
     try:
-        content = yaml.load(read_text(path).expandtabs(2).translate(PLAIN), _Loader)
+        content = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else "?"
         hint = " Write Windows paths with / or in single quotes." if "escape" in str(error) else ""
@@ -71,14 +76,14 @@ def merged(base: Any, overlay: Any) -> Any:
     return result
 
 
+def _lowered(section: Any) -> Json:
+    return {str(key).lower(): v for key, v in section.items()} if isinstance(section, dict) else {}
+
+
 def _message(error: Any) -> str:
-    # The steps of a union, such as `constrained-int`, are pydantic's and not the user's keys.
-    keys = [
-        str(key) for key in error["loc"] if "[" not in str(key) and "constrained" not in str(key)
-    ]
-    text = (
-        error["msg"].removeprefix("Value error, ").replace("Field required", "this key is required")
-    )
+    keys = [str(key) for key in error["loc"] if key != "[key]"]
+    text = "this key is required" if error["type"] == "missing" else error["msg"]
+    text = text.removeprefix("Value error, ")
     if text.startswith(("Input", "String")):
         text = f"{error['input']!r} is not allowed; it {text.split(maxsplit=1)[1]}"
     return f"{'.'.join(keys) or 'top level'}: {text}"
@@ -93,8 +98,12 @@ def validate(content: Json) -> Settings:
 
 def gather(files: Iterable[Path | str], overrides: Json) -> Json:
     """Built-in values, then the working folder's config.yaml, then `files`, then `overrides`."""
-    local = [path for path in [Path("config.yaml")] if path.exists()]
-    content: Json = {}
-    for path in [BUILTIN_FILE, DEFAULT_FILE, *local, *map(Path, files)]:
-        content = merged(content, read_file(path))
-    return dict(merged(content, overrides))
+    shipped = merged(read_file(BUILTIN_FILE), read_file(DEFAULT_FILE))
+    local = read_file(LOCAL_FILE) if LOCAL_FILE.exists() else {}
+    # An experiment that the user's own file defines in full owes nothing to ours of that name.
+    for name, experiment in _lowered(_lowered(local).get("experiments")).items():
+        if "study" in _lowered(experiment):
+            shipped["experiments"].pop(name, None)
+    return dict(
+        reduce(merged, [local, *(read_file(Path(file)) for file in files), overrides], shipped)
+    )

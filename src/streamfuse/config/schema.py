@@ -10,6 +10,8 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    ValidationError,
+    WrapValidator,
     model_validator,
 )
 
@@ -57,6 +59,18 @@ def _snr(value: Any) -> float | str:
             f"{value!r} is not allowed; write clean, or dB from -100 to 100 such as 7.5"
         )
     return round(float(number[1]), 3) + 0.0
+
+
+def _or_else(allowed: str) -> WrapValidator:
+    """One message for a key of several forms, where pydantic would give one for each."""
+
+    def validate(value: Any, handler: Any) -> Any:
+        try:
+            return handler(value)
+        except ValidationError as error:
+            raise ValueError(f"{value!r} is not allowed; write {allowed}") from error
+
+    return WrapValidator(validate)
 
 
 def _grid(values: list[Any]) -> Any:
@@ -120,9 +134,9 @@ class Noise(Section):
 
 
 class SetSizes(Section):
-    train: Count = 600
-    dev: Annotated[int, Field(gt=0, le=300)] = 80
-    test: Count = 100
+    train: Count = 400
+    dev: Annotated[int, Field(gt=0, le=300)] = 70
+    test: Count = 80
 
 
 class Corpus(Section):
@@ -136,6 +150,14 @@ class Corpus(Section):
     pad: bool | None = None
     utterances: SetSizes = SetSizes()
 
+    @model_validator(mode="after")
+    def _keys_apply(self) -> Self:
+        recorded = {"path", "speakers", "test_speakers", "test_per_speaker", "pad"}
+        foreign = recorded if self.format == "synthetic" else {"utterances"}
+        if unused := self.model_fields_set & foreign:
+            raise ValueError(f"{min(unused)} does not apply to a {self.format} corpus")
+        return self
+
 
 class Experiment(Section):
     study: Annotated[Literal["zhang", "joshi"], Lower]
@@ -147,8 +169,16 @@ class Experiment(Section):
     methods: Annotated[Names, Some] | None = None
     sample_rate: Annotated[int, Field(ge=8000, le=48000)] | None = None
     mixtures: Annotated[int, Field(ge=1, le=MAX_MIXTURES)] | None = None
-    states: Annotated[Count | dict[str, Count] | Literal["grid"] | None, Lower] = None
-    grammar: Annotated[list[Annotated[Names, Some]] | Literal["loop", "grid"] | None, Lower] = None
+    states: Annotated[
+        Count | dict[str, Count] | Literal["grid"] | None,
+        Lower,
+        _or_else("grid, a number above 0, or a map from word to number"),
+    ] = None
+    grammar: Annotated[
+        list[Annotated[Names, Some]] | Literal["loop", "grid"] | None,
+        Lower,
+        _or_else("loop, grid, or a list of lists of words, with true and false in quotes"),
+    ] = None
     subtraction_floor: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Some, Listed] | None = (
         None
     )
@@ -207,6 +237,8 @@ class Method(Section):
             raise ValueError(
                 f"unknown lead {self.lead!r}; allowed: {', '.join(MODELS)}, or a .py file"
             )
+        if self.options and not (self.recogniser or any(map(is_own_file, likelihoods))):
+            raise ValueError("options go only to a likelihood or recogniser in a .py file")
         if likelihoods.count("vts") > 1:
             raise ValueError("only one stream can use vts")
         if "soft-decision" in likelihoods and not self.subtraction:

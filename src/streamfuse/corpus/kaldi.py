@@ -19,14 +19,12 @@ def _entries(path: Path, manifest: Manifest) -> dict[str, str]:
     return entries
 
 
-def _audio_path(folder: Path, entry: str) -> str:
+def _audio_path(bases: list[str], entry: str) -> str:
     if entry.endswith("|"):
         raise InputError(
             "its wav.scp entry is a shell pipe, which is never run. Write the audio file's path "
             "instead: WAV, FLAC and SPHERE are read directly, at any rate"
         )
-    # Recipes write paths from their own root, which is above the data folder or is this one.
-    bases = [str(folder), *map(str, folder.parents[:3]), ""]
     candidates = (find_path(base, entry.strip("\"'")) for base in bases)
     return next(filter(os.path.exists, candidates), entry)
 
@@ -42,19 +40,23 @@ def _segment(entry: str) -> tuple[str, tuple[float, float]]:
 
 
 def _read_folder(folder: Path, split: str, manifest: Manifest) -> None:
+    # Recipes write paths from their own root: above the data folder, or the working folder.
+    bases = [str(folder), *map(os.path.relpath, folder.resolve().parents[:3]), ""]
     names = ["text", "wav.scp", *(n for n in ("utt2spk", "segments") if (folder / n).exists())]
     files = {name: _entries(folder / name, manifest) for name in names}
     recordings = files.pop("wav.scp") if "segments" in files else files["wav.scp"]
     for name in sorted({name for entries in files.values() for name in entries}):
         try:
-            if missing := [file for file, entries in files.items() if not entries.get(name)]:
+            if missing := [
+                file for file, entries in files.items() if not words_of(entries.get(name, ""))
+            ]:
                 raise InputError(f"{' and '.join(missing)} has nothing for it")
             recording, span = (
                 _segment(files["segments"][name]) if "segments" in files else (name, None)
             )
             if recording not in recordings:
                 raise InputError(f"wav.scp has nothing for its recording, {recording}")
-            clip = Clip(_audio_path(folder, recordings[recording]), span)
+            clip = Clip(_audio_path(bases, recordings[recording]), span)
         except InputError as error:
             manifest.problems.append(f"{folder}, utterance {name}: {error}")
             continue
@@ -68,6 +70,11 @@ def read_kaldi(folder: Path, seed: int) -> Manifest:
     manifest = Manifest()
     parts = {split: Path(find_path(str(folder), split)) for split in SPLITS}
     parts = {split: part for split, part in parts.items() if (part / "wav.scp").exists()}
+    for other in sorted({path.parent for path in folder.glob("*/wav.scp")} - set(parts.values())):
+        if "test" in parts or not parts:
+            manifest.left_out.append(f"{other}: only folders named train, dev and test are read")
+        else:
+            manifest.problems.append(f"{other}: is this the test set? Name or link that one `test`")
     for split, part in (parts or {"": folder}).items():
         _read_folder(part, split, manifest)
     return manifest

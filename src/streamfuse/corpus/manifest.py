@@ -38,7 +38,7 @@ class Manifest:
 
 def words_of(text: str) -> tuple[str, ...]:
     """Letter case, spacing and the punctuation around words do not count."""
-    words = unicodedata.normalize("NFC", text).lower().split()
+    words = unicodedata.normalize("NFKC", text).lower().split()
     return tuple(filter(None, (word.strip(PUNCTUATION) for word in words)))
 
 

@@ -8,7 +8,7 @@ from streamfuse.corpus import splits
 from streamfuse.corpus.digits import joined, read_audiomnist, read_fsdd
 from streamfuse.corpus.grid import TEST_SENTENCES, read_grid, split_as_joshi
 from streamfuse.corpus.kaldi import read_kaldi
-from streamfuse.corpus.manifest import Manifest, Utterance
+from streamfuse.corpus.manifest import Manifest, Utterance, words_of
 from streamfuse.corpus.synthetic import design_corpus
 from streamfuse.corpus.table import read_table
 from streamfuse.corpus.tidigits import read_tidigits
@@ -50,13 +50,16 @@ def _listed(path: Path, corpus_format: str, seed: int) -> Manifest:
 
 def _distinct(manifest: Manifest) -> list[Utterance]:
     """Sorted by id, with one spelling of each speaker."""
-    spellings = {name.casefold(): name for name in sorted({u.speaker for u in manifest.utterances})}
+    spellings = {
+        words_of(name): name
+        for name in sorted({u.speaker for u in manifest.utterances}, reverse=True)
+    }
     found: dict[str, Utterance] = {}
     for each in manifest.utterances:
         if each.id in found:
             sources = f"{found[each.id].clips[0].source} and {each.clips[0].source}"
             manifest.problems.append(f"{each.id} is listed twice: {sources}")
-        found[each.id] = each._replace(speaker=spellings[each.speaker.casefold()])
+        found[each.id] = each._replace(speaker=spellings[words_of(each.speaker)])
     return [found[name] for name in sorted(found)]
 
 
@@ -78,7 +81,8 @@ def read_corpus(corpus: Json, seed: int) -> Manifest:
     if chosen := _named_speakers(corpus, "speakers", utterances):
         utterances = [each for each in utterances if each.speaker in chosen]
     if tested := _named_speakers(corpus, "test_speakers", utterances):
-        utterances = [u._replace(split="test" if u.speaker in tested else "") for u in utterances]
+        others = (u._replace(split=splits.UNUSED) if u.split == "test" else u for u in utterances)
+        utterances = splits.by_speaker(list(others), dict.fromkeys(tested, "test"))
     elif corpus["format"] == "grid":
         utterances = split_as_joshi(utterances, seed)
         per_speaker = per_speaker or (TEST_SENTENCES if utterances[0].split else None)
@@ -88,6 +92,6 @@ def read_corpus(corpus: Json, seed: int) -> Manifest:
     manifest.utterances = splits.trimmed(utterances, per_speaker, seed)
     if unused := Counter(each.split for each in manifest.utterances)[splits.UNUSED]:
         manifest.left_out.append(
-            f"{unused} utterances beyond the sizes of the development and test sets"
+            f"{unused} utterances beyond those chosen for development and test"
         )
     return manifest

@@ -35,6 +35,11 @@ def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
 
 
 def _problem(row: dict[str, str], surplus: list[str], has_splits: bool) -> str | None:
+    if any(
+        "\n" in cell and set(cell) & set(SEPARATORS)
+        for cell in (row.get(name, "") for name in REQUIRED)
+    ):
+        return "a quote that was opened on an earlier line ends here, and has swallowed rows"
     if any(surplus):
         return (
             "it has more cells than the header; put quotes around a cell that holds the separator"

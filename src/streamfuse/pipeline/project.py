@@ -22,29 +22,32 @@ from streamfuse.pipeline.plan import Plan
 from streamfuse.storage.files import read_json, write_json
 
 MAX_THREADS = 8
+ANCIENT = 1e9
 SUMMARY = "results/.summary/summary.json"
 RUN_STEP = f"{shlex.quote(sys.executable)} -P -m streamfuse.steps {{input[0]:q}} {{threads}}"
 STEP = RUN_STEP + " > {log:q} 2>&1"
 
 
-def _is_current(job: Job) -> bool:
+def _recorded_key(record: Path) -> str | None:
+    """The key of published files, if they are all still there."""
     try:
-        return bool(read_json(job.output)["key"] == job.key)
-    except (OSError, ValueError):
-        return False
+        about = read_json(record)
+        is_whole = all((record.parents[1] / name).exists() for name in about["files"])
+    except (OSError, ValueError, KeyError):
+        return None
+    return about["key"] if is_whole else None
 
 
 def _place_order(job: Job) -> None:
-    """A published file keeps its name when its key changes, so its order is then made newer
-    than it. Snakemake notices that without any memory of its own. Other orders are ancient.
+    """A published file keeps its name when its key changes, so its order is then made anew, and
+    newer than it. Snakemake notices that without any memory of its own. Other orders are ancient.
     """
-    if not os.path.exists(job.order_path):
-        write_json(Path(job.order_path), job.order())
-    moment = 1e9
-    if job.is_published and job.rule != "download" and not _is_current(job):
-        made = os.path.getmtime(job.output) if os.path.exists(job.output) else 0
-        moment = max(time.time(), made + 0.01)
-    os.utime(job.order_path, (moment, moment))
+    order, output, moment = Path(job.order_path), Path(job.output), ANCIENT
+    if job.is_published and job.rule != "download" and _recorded_key(output) != job.key:
+        moment = max(time.time(), output.stat().st_mtime + 0.01 if output.exists() else 0)
+    if moment != ANCIENT or not order.exists():
+        write_json(order, job.order() | {"placed": moment})
+    os.utime(order, (moment, moment))
 
 
 class Project:
@@ -66,7 +69,11 @@ class Project:
         chosen = [name for target in sorted(self.targets()) for name in TARGETS.get(target, [])]
         names = defined("run", chosen or self.settings.run, self.settings.experiments)
         reports = [self._plan(name).report for name in names]
-        return Job(".summary", "summary", "summary", {"reports": reports}, output=SUMMARY)
+        records = sorted(Path("results").glob("*/cache/report.json"))
+        keys = {record.parts[1]: _recorded_key(record) for record in records}
+        others = {name: key for name, key in keys.items() if key and name not in names}
+        arguments = {"reports": reports, "others": others}
+        return Job(".summary", "summary", "summary", arguments, output=SUMMARY)
 
     def _plan(self, name: str) -> Plan:
         if name not in self.plans:

@@ -7,7 +7,7 @@ from streamfuse.arrays import Json
 from streamfuse.results.formats import PUBLISHED, Table
 from streamfuse.results.outcomes import CLEAN, Condition, Estimate, Outcomes
 from streamfuse.results.published import published_accuracy, published_ranks
-from streamfuse.results.verdicts import Sensitivities
+from streamfuse.results.verdicts import Sensitivities, verdicts
 
 PAPER_CORPUS = {"zhang": "TIDIGITS", "joshi": "GRID"}
 RANKING_NUMBERS = {"18": 3, "12": 4, "6": 5}
@@ -150,7 +150,18 @@ class PaperTables:
         )
         return Table("sensitivity", title, rows, f"{self.corpus}.")
 
+    def claims(self, sensitivities: Sensitivities) -> Table:
+        note = f"{self.corpus}. Effects are in points, with 95% intervals from a paired bootstrap"
+        rows = verdicts(self.study, self.outcomes, sensitivities)
+        return Table("verdicts", "The paper's claims", rows, f"{note} over {self.outcomes.unit}.")
+
     def all(self, sensitivities: Sensitivities) -> list[Table]:
         papers = self.zhang() if self.study == "zhang" else self.joshi()
-        tables = [self.headline(), *papers, self.sensitivity(sensitivities), self.every_method()]
+        tables = [
+            self.claims(sensitivities),
+            self.headline(),
+            *papers,
+            self.sensitivity(sensitivities),
+            self.every_method(),
+        ]
         return [table for table in tables if table.rows]

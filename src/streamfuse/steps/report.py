@@ -25,4 +25,4 @@ def run(job: Context, tables: str, clean: str, conditions: list[Json]) -> None:
         folder / "report.html", "experiment.html", about=with_tables(about), captions=captions,
         examples=studied, mask_threshold=MASK_THRESHOLD_DB,
     )  # fmt: skip
-    write_json(job.output, {"key": job.key})
+    write_json(job.output, {"key": job.key, "files": ["report.html", "figures", "examples"]})

@@ -7,11 +7,12 @@ from streamfuse.steps.context import Context
 from streamfuse.storage.files import read_json, write_json, write_text
 
 
-def run(job: Context, reports: list[str]) -> None:
+def run(job: Context, reports: list[str], others: dict[str, str]) -> None:
     results = job.output.parents[1]
     asked = [Path(report).parents[1] for report in reports]
-    others = sorted({page.parent for page in results.glob("*/report.html")} - set(asked))
-    records = [folder / "cache" / "tables.json" for folder in asked + others]
+    records = [
+        folder / "cache" / "tables.json" for folder in [*asked, *map(results.joinpath, others)]
+    ]
     experiments = [with_tables(read_json(path)) for path in records if path.exists()]
     files = [(folder / "accuracy.csv").read_text("utf-8").partition("\n") for folder in asked]
     write_text(results / "accuracy.csv", files[0][0] + "\n" + "".join(rows for *_, rows in files))
@@ -27,4 +28,5 @@ def run(job: Context, reports: list[str]) -> None:
     ]
     places = ", ".join(f"{folder}/" for folder in asked)
     where = f"Open {results}/report.html. All figures are in {results}/accuracy.csv and {places}"
-    write_json(job.output, {"key": job.key, "headlines": "\n\n".join([*headlines, where])})
+    record = {"key": job.key, "files": ["accuracy.csv", "report.html"]}
+    write_json(job.output, record | {"headlines": "\n\n".join([*headlines, where])})

@@ -14,10 +14,13 @@ from streamfuse.results.formats import Table, as_csv
 from streamfuse.results.outcomes import Outcomes
 from streamfuse.results.paper_tables import PaperTables
 from streamfuse.results.scoring import Counts, count_errors
-from streamfuse.results.verdicts import verdicts
+from streamfuse.results.verdicts import Sensitivities
 from streamfuse.steps.context import Context
-from streamfuse.storage.files import atomically, read_json, write_json, write_text
+from streamfuse.storage.files import atomically, read_json, write_text
 from streamfuse.storage.hdf5 import read_description
+
+TUNED_COLUMNS = ("method", "setting", "value", "grid", "dev_accuracy")
+MANIFEST_COLUMNS = ("utterance", "speaker", "split", "text", "audio")
 
 
 @cache
@@ -31,15 +34,8 @@ def _tuned(recognisers: Json, order: list[str]) -> Table:
         about = read_description(recognisers[method])
         for name, choice in (about["tuned"] or {"": {"value": "", "grid": []}}).items():
             grid = " ".join(map(str, choice["grid"]))
-            listed.append(
-                {
-                    "method": method,
-                    "setting": name,
-                    "value": str(choice["value"]),
-                    "grid": grid,
-                    "dev_accuracy": about["dev_accuracy"],
-                }
-            )
+            row = method, name, str(choice["value"]), grid, about["dev_accuracy"]
+            listed.append(dict(zip(TUNED_COLUMNS, row, strict=True)))
     return Table("tuned", "Values chosen on the development set", listed)
 
 
@@ -58,64 +54,58 @@ def _write_folders(folder: Path, tables: list[Table], recognisers: Json) -> None
             shutil.copyfile(path, draft / f"{method}.h5")
 
 
-def run(
-    job: Context,
-    experiment: Json,
-    check: str,
-    recognisers: Json,
-    cells: list[Json],
-    jobs: list[list[str]],
-) -> None:
-    folder, corpus, study = job.output.parents[1], read_json(check), experiment["study"]
-    test, hypotheses, sensitivities = corpus["test"], {}, {}
+def _gather(cells: list[Json], test: list[Json]) -> tuple[rows.Hypotheses, Sensitivities]:
+    hypotheses, sensitivities = {}, {}
     for cell in cells:
         condition = cell["noise"], cell["snr"]
         pairs = zip(test, read_json(cell["decoded"]), strict=True)
-        hypotheses[cell["method"], condition] = [
-            text if said["fits"] else "" for said, text in pairs
-        ]
+        texts = [text if said["fits"] else "" for said, text in pairs]
+        hypotheses[cell["method"], condition] = texts
         if "sensitivity" in cell:
             sums = read_json(cell["sensitivity"])
-            sensitivities[condition] = {
-                name: np.array([row[name] for row in sums]) for name in sums[0]
-            }
-    references = [" ".join(said["words"]) for said in test]
-    counts = {
-        cell: np.array([*map(_counts, references, texts)]) for cell, texts in hypotheses.items()
-    }
-    origins = {method["name"]: method["origin"] for method in experiment["methods"]}
-    outcomes = Outcomes(counts, [said["speaker"] for said in test], origins, experiment["seed"])
+            sensitivities[condition] = {k: np.array([row[k] for row in sums]) for k in sums[0]}
+    return hypotheses, sensitivities
 
-    name = description.corpus_name(experiment, corpus)
-    method = f"{name}. Effects are in points, with 95% intervals from a paired bootstrap "
-    method += f"over {outcomes.unit}."
-    claims = Table(
-        "verdicts", "The paper's claims", verdicts(study, outcomes, sensitivities), method
-    )
-    tables = [claims, *PaperTables(experiment, outcomes, name).all(sensitivities)]
-    tuned = _tuned(recognisers, list(origins))
+
+def _scored(experiment: Json, test: list[Json], hypotheses: rows.Hypotheses) -> Outcomes:
+    said = [" ".join(utterance["words"]) for utterance in test]
+    counts = {cell: np.array([*map(_counts, said, heard)]) for cell, heard in hypotheses.items()}
+    origins = {method["name"]: method["origin"] for method in experiment["methods"]}
+    return Outcomes(counts, [each["speaker"] for each in test], origins, experiment["seed"])
+
+
+def run(
+    job: Context, experiment: Json, check: str, recognisers: Json, cells: list[Json],
+    jobs: list[list[str]],
+) -> None:  # fmt: skip
+    folder, corpus, study = job.output.parents[1], read_json(check), experiment["study"]
+    hypotheses, sensitivities = _gather(cells, corpus["test"])
+    outcomes = _scored(experiment, corpus["test"], hypotheses)
+    papers = PaperTables(experiment, outcomes, description.corpus_name(experiment, corpus))
+    tables, tuned = papers.all(sensitivities), _tuned(recognisers, list(outcomes.origins))
     _write_folders(folder, tables, recognisers)
-    for file, text in {
+    files = {
         "accuracy.csv": as_csv(rows.accuracy_rows(experiment["name"], study, outcomes)),
-        "utterances.csv": as_csv(rows.utterance_rows(test, hypotheses, outcomes)),
+        "utterances.csv": as_csv(rows.utterance_rows(corpus["test"], hypotheses, outcomes)),
         "rankings.csv": as_csv(rows.ranking_rows(study, outcomes)),
-        "tuned.csv": tuned.csv() if tuned.rows else "",
-        "manifest.csv": as_csv(
-            [("utterance", "speaker", "split", "text", "audio"), *corpus["manifest"]]
-        ),
+        "tuned.csv": as_csv([TUNED_COLUMNS, *(list(row.values()) for row in tuned.rows)]),
+        "manifest.csv": as_csv([MANIFEST_COLUMNS, *corpus["manifest"]]),
         "timings.csv": as_csv(bookkeeping.timing_rows(folder, jobs)),
         "corpus.md": description.corpus_summary(experiment, corpus),
-    }.items():
-        write_text(folder / file, text)
-    write_json(
-        folder / "provenance.json", bookkeeping.provenance(experiment, corpus, jobs), indent=1
-    )
+        "provenance.json": json.dumps(bookkeeping.provenance(experiment, corpus, jobs), indent=1),
+    }
+    for name, text in files.items():
+        write_text(folder / name, text)
     bookkeeping.remove_superseded(folder, jobs)
-    shown = [*tables, tuned, description.sets_table(corpus)]
-    about = {"key": job.key, "name": experiment["name"], "study": study, "corpus": name}
-    about |= {"caveats": description.caveats(experiment, corpus), "grammar": experiment["grammar"]}
-    about |= {"labels": PaperTables(experiment, outcomes, name).labels, "origins": origins}
-    # Last, since it vouches for the rest. Its order of columns matters.
-    write_text(
-        job.output, json.dumps(about | {"tables": [asdict(table) for table in shown if table.rows]})
-    )
+    record = {
+        "key": job.key,
+        "files": [*files, "tables", "models"],
+        "name": experiment["name"],
+        "study": study,
+        "corpus": papers.corpus,
+        "caveats": description.caveats(experiment, corpus),
+        "labels": papers.labels,
+        "tables": [asdict(t) for t in (*tables, tuned, description.sets_table(corpus)) if t.rows],
+    }
+    # Last, since it vouches for the rest; and unsorted, to keep the tables' columns in order.
+    write_text(job.output, json.dumps(record))

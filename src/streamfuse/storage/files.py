@@ -41,8 +41,8 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def write_json(path: Path, value: Any, indent: int | None = None) -> None:
-    write_text(path, json.dumps(value, sort_keys=True, indent=indent) + "\n")
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, sort_keys=True) + "\n")
 
 
 def read_json(path: Path | str) -> Any:
