@@ -21,14 +21,18 @@ jax.config.update("jax_cpu_enable_async_dispatch", False)
 BATCH_FRAMES = 2048
 PEAK_RATE = 0.02
 WEIGHT_DECAY = 0.05
-# Strongly varied voices suit new speakers, and mildly varied ones the training's own.
-MEMBER_STRENGTHS = (1.0, 0.5)
+# How far each member's voices vary. Much variation suits new speakers, but costs accuracy on
+# the training's own, which is all that a corpus of one speaker is for.
+STRENGTHS, ONE_SPEAKER_STRENGTHS = (1.0, 0.5), (0.3, 0.3)
+DIGIT_STATES = 133
 
 
-def size_for(frames: int) -> tuple[int, int]:
-    """Channels, and steps for each member, given this much training speech."""
+def size_for(frames: int, states: int) -> tuple[int, int]:
+    """Channels, and steps for each member, given this much speech and this many states."""
     hours = frames / 360_000
-    return (128 if hours < 2 else 192), int(np.clip(1650 * np.sqrt(hours), 700, 5000))
+    return (128 if hours < 2 else 192), int(
+        np.clip(1650 * np.sqrt(hours * states / DIGIT_STATES), 700, 5000)
+    )
 
 
 def _membership(lexicon: Lexicon) -> Array:
@@ -45,9 +49,9 @@ def _loss(weights: Weights, inputs: Any, states: Any, words: Array) -> Any:
     return -((scores * truth).sum() + (word_scores * (truth @ words)).sum()) / present.sum()
 
 
-def train_network(examples: Examples, steps: int | None) -> dict[str, Array]:
+def train_network(examples: Examples, speakers: int, steps: int | None) -> dict[str, Array]:
     """Each array has a leading axis over the members."""
-    width, usual_steps = size_for(sum(map(len, examples.paths)))
+    width, usual_steps = size_for(sum(map(len, examples.paths)), examples.lexicon.state_count)
     steps, words = steps or usual_steps, _membership(examples.lexicon)
     warmup = 1 + steps // 30
     rising, falling = (
@@ -64,7 +68,7 @@ def train_network(examples: Examples, steps: int | None) -> dict[str, Array]:
         return optax.apply_updates(weights, change), momentum, loss
 
     members = []
-    for strength in MEMBER_STRENGTHS:
+    for strength in STRENGTHS if speakers > 1 else ONE_SPEAKER_STRENGTHS:
         weights = initial_weights(width, len(words), examples.random)
         momentum = optimiser.init(weights)
         for index in range(steps):

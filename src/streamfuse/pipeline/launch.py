@@ -43,6 +43,9 @@ def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace]:
     parser, args = parse_args([f"--snakefile={WORKFLOW_ROOT / 'Snakefile'}", *DEFAULTS, *arguments])
     if args.cores is None and args.jobs is None:
         args.cores = parser.parse_args(["--cores=all"]).cores
+    if args.executor in (None, "local"):
+        # The limiter gains a repeating timer with each job, and soon takes most of a core.
+        args.max_jobs_per_timespan = args.max_jobs_per_second = None
     return parser, args
 
 

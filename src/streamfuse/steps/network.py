@@ -32,5 +32,6 @@ def run(
     recorded = [filterbank(load_arrays(noise)[1]["samples"], rate) for noise in noises]
     lexicon = Lexicon(aligned.description["lexicon"])
     examples = Examples(logs, paths, lexicon, rate, recipe, recorded, random_for(seed, "network"))
-    weights = train_network(examples, recipe["steps"])
+    speakers = {utterance["speaker"] for utterance in aligned.utterances}
+    weights = train_network(examples, len(speakers), recipe["steps"])
     save_arrays(job.output, {}, {f"network:{name}": array for name, array in weights.items()})
