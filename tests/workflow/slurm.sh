@@ -30,10 +30,12 @@ ReturnToService=2
 NodeName=$host NodeAddr=127.0.0.1 CPUs=8 RealMemory=32000
 PartitionName=test Nodes=$host Default=YES State=UP
 EOF
-export SLURM_CONF="$folder/slurm.conf"
+# Snakemake's executor drops SLURM_CONF, so jobs look in the usual place. If a real
+# configuration is there, this fails and leaves it alone.
+ln -s "$folder/slurm.conf" /etc/slurm/slurm.conf
 slurmctld -D > "$folder/slurmctld.log" 2>&1 &
 controller=$!
 slurmd -D > "$folder/slurmd.log" 2>&1 &
 node=$!
-trap 'kill "$controller" "$node"' EXIT
+trap 'rm /etc/slurm/slurm.conf; kill "$controller" "$node"' EXIT
 wait

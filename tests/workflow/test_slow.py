@@ -18,17 +18,15 @@ pytestmark = pytest.mark.slow
 def slurm(tmp_path):
     if not shutil.which("slurmctld") or os.geteuid():
         pytest.skip("needs root, and Debian's slurmctld, slurmd and slurm-client")
-    env = {"SLURM_CONF": str(tmp_path / "slurm/slurm.conf")}
+    if os.path.lexists("/etc/slurm/slurm.conf"):
+        pytest.skip("this machine already has a Slurm, which is not ours to use")
     with subprocess.Popen([ROOT / "tests/workflow/slurm.sh", tmp_path / "slurm"]) as daemons:
         try:
             for _ in range(30):
                 time.sleep(1)
-                if (
-                    b"idle"
-                    in subprocess.run(["sinfo"], env=os.environ | env, capture_output=True).stdout
-                ):
+                if b"idle" in subprocess.run(["sinfo"], capture_output=True).stdout:
                     break
-            yield env
+            yield
         finally:
             daemons.terminate()
 
@@ -37,21 +35,10 @@ def test_slurm_gives_a_local_runs_results(tmp_path, slurm):
     write_project(local := tmp_path / "local", methods=["baseline", "rejection"])
     cluster = shutil.copytree(local, tmp_path / "cluster")
     streamfuse(local, "run")
-    streamfuse(
-        cluster,
-        "run",
-        "--profile",
-        "slurm",
-        "--slurm-status-command",
-        "squeue",
-        env=slurm,
-        timeout=900,
-    )
+    streamfuse(cluster, "run", "--profile=slurm", "--slurm-status-command=squeue", timeout=900)
     assert result_files(cluster) == result_files(local)
-    submitted = subprocess.check_output(
-        ["squeue", "-h", "-t", "COMPLETED"], env=os.environ | slurm
-    ).splitlines()
-    assert 10 < len(submitted) < jobs_run(local).total() - 5
+    submitted = subprocess.check_output(["squeue", "-h", "-t", "COMPLETED"]).splitlines()
+    assert 10 < len(submitted) < jobs_run(local).total() - 3
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -20,7 +20,7 @@ def cause_of_failure(log: Path) -> str:
         return text[start:].removeprefix(ERROR_MARK)
     if "Traceback" in text:
         return "\n".join(text.splitlines()[-LOG_TAIL_LINES:])
-    return "It was stopped, perhaps for lack of memory or time."
+    return "It left no message. It may have been stopped, or have run out of memory or time."
 
 
 class Console(logging.Filter):
@@ -54,9 +54,8 @@ class Console(logging.Filter):
             self.bar.update(fields["done"] - self.bar.n)
         elif event == "job_error" and (log := fields["log"][0]) not in self._failed_logs:
             self._failed_logs.add(log)
-            self.errors.append(
-                f"{fields['rule_name']} failed: {cause_of_failure(Path(log))}\nLog: {log}"
-            )
+            cause, logs = cause_of_failure(Path(log)), ", ".join(fields["log"])
+            self.errors.append(f"{fields['rule_name']} failed: {cause}\nLog: {logs}")
         elif record.levelno >= logging.ERROR and not self._failed_logs and event != "group_error":
             self.errors.append(record.getMessage())
         return True
@@ -64,5 +63,3 @@ class Console(logging.Filter):
     def close(self) -> None:
         if self.bar is not None:
             self.bar.close()
-        for error in self.errors:
-            print(f"\n{error}", file=self.stream)

@@ -63,7 +63,8 @@ def _build(args: Namespace, parser: ArgumentParser) -> bool:
     finally:
         console.close()
     if not succeeded:
-        print(f"Snakemake's full output: {LOGS / 'snakemake.log'}", file=sys.stderr)
+        hint = f"Snakemake's full output: {LOGS / 'snakemake.log'}"
+        print("", *console.errors, hint, sep="\n", file=sys.stderr)
     return succeeded
 
 
