@@ -18,13 +18,13 @@ from streamfuse.steps.context import Context
 class Run:
     """One cold `streamfuse run` on a table."""
 
-    def __init__(self, folder, task, table, cores, **experiment):
+    def __init__(self, folder, task, table, cores, definitions=None, **experiment):
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         settings = {"study": task.study, "corpus": {"format": "table", "path": str(table)}}
         settings |= {"states": task.states, "grammar": task.grammar} | experiment
         (folder / "config.yaml").write_text(
-            json.dumps({"run": ["x"], "experiments": {"x": settings}})
+            json.dumps({"run": ["x"], "methods": definitions, "experiments": {"x": settings}})
         )
         self.folder, self.command = (
             folder,

@@ -64,7 +64,8 @@ class Bench:
 
     def baseline(self, cores, share=1, **more):
         settings = {"methods": ["mfcc"], "snrs": ["clean"], "sample_rate": self.task.rate}
-        return self.run(cores, share, **settings | more)
+        as_peers = {"mfcc": {"beam": 250}}
+        return self.run(cores, share, definitions=as_peers, **settings | more)
 
     def time_peer(self, kind):
         shutil.rmtree(folder := self.folder / kind.__name__, ignore_errors=True)

@@ -31,7 +31,11 @@ CONFIG = {
     },
     "methods": {
         "adaptive": QUICK,
-        "led-by-cmn": {"lead": "cmn", "streams": [{"model": "ratemap"}, {"model": "cmn"}]},
+        "led-by-cmn": {
+            "lead": "cmn",
+            "beam": np.inf,
+            "streams": [{"model": "ratemap"}, {"model": "cmn"}],
+        },
     },
 }
 

@@ -220,7 +220,7 @@ class Method(Section):
     lead: Annotated[str | None, Lower] = None
     subtraction: bool = False
     penalty: Tunable = [10, 0, 20, 40, 80]
-    beam: TunablePositive = [250]
+    beam: TunablePositive | None = None
     alpha: TunablePositive = [0.2]
     threshold: Tunable = [7]
     slope: TunablePositive = [0.5]
