@@ -21,6 +21,7 @@ from support import (
 
 from streamfuse import api
 from streamfuse.audio.samples import resample
+from streamfuse.storage.store import Store
 
 MARKUP = '=<b id=x>l\'été, "$(touch ran)" $\\x$'
 
@@ -87,9 +88,11 @@ def awkward(tmp_path_factory):
     return folder / "results/tiny"
 
 
-def test_mixed_rates_and_stereo_are_recognised(awkward):
-    rows = api.load_results(awkward, "utterances").query("snr == 'clean'").set_index("utterance")
-    assert rows.hypothesis["stereo.wav"] == "two"
+def test_mixed_rates_and_stereo_become_the_same_audio(awkward):
+    store = Store(next(awkward.glob("cache/prepare/test.*")))
+    audio = dict(zip((each["id"] for each in store.utterances), store, strict=True))
+    expected = resample(speech("two", "f4"), RATE, 16000)
+    np.testing.assert_allclose(audio["stereo.wav"][: len(expected)], expected, atol=0.01)
 
 
 def test_too_short_is_left_out_of_training_and_deleted_in_the_test(awkward):
