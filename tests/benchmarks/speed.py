@@ -145,8 +145,9 @@ def main():
     digits.time_compilation()
     for bench in benches:
         bench.time_baseline()
-    ours = sum(bench.time_paper_cells() for bench in benches)
+    ours = digits.time_paper_cells()
     digits.time_conditions()
+    ours += grid.time_paper_cells()
     theirs = sum(sum(bench.peers.values()) for bench in benches)
     print(f"Every paper cell of both studies: {ours:.0f} s. The peers' baselines: {theirs:.0f} s.")
 
