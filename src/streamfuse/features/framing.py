@@ -6,7 +6,6 @@ from streamfuse.arrays import Array, for_kernel
 from streamfuse.compute.jit import kernel
 
 PCM_SCALE = 32768
-DELTA_REACH = 2
 
 
 def frame_sizes(rate: int) -> tuple[int, int]:
