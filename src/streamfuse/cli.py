@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from streamfuse.compute.collection import lasting_objects
 from streamfuse.errors import InputError
 
 
@@ -59,8 +60,8 @@ def _parser() -> argparse.ArgumentParser:
 def main() -> int:
     try:
         if sys.argv[1:2] == ["run"]:
-            from streamfuse.pipeline.launch import launch
-
+            with lasting_objects():
+                from streamfuse.pipeline.launch import launch
             return launch(sys.argv[2:])
         args = _parser().parse_args()
         return int(args.command(args))

@@ -4,12 +4,24 @@ import resource
 import shutil
 import signal
 import subprocess
+import threading
 import time
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 from changes import TABLES
-from support import COMMAND, result_files, streamfuse, write_project
+from support import (
+    COMMAND,
+    read_rows,
+    result_files,
+    streamfuse,
+    tiny_config,
+    write_config,
+    write_project,
+)
+
+from streamfuse.pipeline.adjustments import JobScheduler, adjust
 
 KILLS = 20
 
@@ -47,7 +59,7 @@ def test_runs_killed_at_random_moments_resume_to_the_same_files(tmp_path, refere
                     process.pid,
                     draw.choice([signal.SIGKILL, signal.SIGKILL, signal.SIGINT, signal.SIGTERM]),
                 )
-            process.communicate()
+            process.communicate(timeout=120)
             kills += 1
         else:
             assert process.returncode == 0, errors
@@ -61,7 +73,7 @@ def test_runs_killed_at_random_moments_resume_to_the_same_files(tmp_path, refere
 
 def test_a_write_error_is_named_and_the_run_resumes(tmp_path, reference):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 
     write_project(tmp_path)
     errors = streamfuse(tmp_path, "run", TABLES, succeeds=False, preexec_fn=small_disk).stderr
@@ -82,3 +94,44 @@ def test_a_second_run_is_refused_until_the_first_is_dead(tmp_path, reference):
         first.communicate()
     streamfuse(tmp_path, "run", TABLES)
     assert result_files(tmp_path) == reference
+
+
+def with_recogniser(folder, source):
+    write_project(folder)
+    (folder / "own.py").write_text(source)
+    methods = {"own": {"recogniser": "own.py"}}
+    write_config(folder, tiny_config(methods=["own"]) | {"methods": methods})
+
+
+def test_what_one_job_changes_does_not_reach_the_next(tmp_path):
+    with_recogniser(
+        tmp_path,
+        "import os, numpy\n"
+        "def transcribe(samples, rate):\n"
+        "    numpy.heard = getattr(numpy, 'heard', 0) + 1\n"
+        "    return f'{numpy.heard} {os.getppid()}'\n",
+    )
+    streamfuse(tmp_path, "run", TABLES, "--cores=1")
+    rows = read_rows(tmp_path / "results/tiny/utterances.csv")
+    counts, workers = zip(*(row["hypothesis"].split() for row in rows), strict=True)
+    assert sorted(map(int, counts)) == sorted([*range(1, 13)] * 2)
+    assert len(set(workers)) == 1
+
+
+@pytest.mark.parametrize("victims", ["[os.getpid()]", "[os.getppid(), os.getpid()]"])
+def test_a_job_or_its_worker_killed_from_outside_is_reported(tmp_path, victims):
+    with_recogniser(tmp_path, f"import os\nfor pid in {victims}:\n    os.kill(pid, 9)\n")
+    errors = streamfuse(tmp_path, "run", TABLES, succeeds=False, timeout=120).stderr
+    assert "recognise failed: It left no message" in errors
+
+
+def test_termination_does_not_wait_for_the_schedulers_own_lock():
+    adjust(SimpleNamespace(dag_settings=SimpleNamespace(), execution_settings=None))
+    scheduler = SimpleNamespace(_lock=threading.Lock(), _open_jobs=threading.Semaphore(0))
+    handler = threading.Thread(target=JobScheduler.exit_gracefully, args=[scheduler])
+    with scheduler._lock:
+        handler.start()
+        handler.join(30)
+        assert not handler.is_alive()
+    assert scheduler._open_jobs.acquire(timeout=30)
+    assert scheduler._user_kill == "graceful"

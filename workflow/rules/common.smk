@@ -2,11 +2,11 @@ import sys
 from contextlib import contextmanager
 from functools import partial
 
-from snakemake.settings.enums import RerunTrigger
-
 from streamfuse.errors import InputError
 from streamfuse.pipeline import jobs
-from streamfuse.pipeline.project import RUN_STEP, STEP, SUMMARY, Project
+from streamfuse.pipeline.adjustments import adjust
+from streamfuse.pipeline.project import SUMMARY, Project
+from streamfuse.pipeline.workers import run_job
 
 
 @contextmanager
@@ -26,9 +26,7 @@ logged = partial(jobs.logged, "{experiment}", name="{name}")
 
 def planned(rule):
     def inputs(wildcards):
-        # Settings, code and inputs are all in each file's name, so Snakemake's own memory of
-        # them could only cause needless re-runs.
-        workflow.dag_settings.rerun_triggers = frozenset({RerunTrigger.MTIME})
+        adjust(workflow)
         with plain_errors():
             return project.inputs(rule, wildcards)
 

@@ -11,8 +11,8 @@ rule download:
     resources:
         mem_mb=project.scaled("download", 500, per_hour=0),
         runtime=project.scaled("download", 240, per_hour=0),
-    shell:
-        RUN_STEP + " > {log:q}"
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule prepare:
@@ -28,8 +28,8 @@ rule prepare:
     resources:
         mem_mb=project.scaled("prepare", 1500, per_hour=10),
         runtime=project.scaled("prepare", 5, per_hour=3),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule noise:
@@ -45,8 +45,8 @@ rule noise:
     resources:
         mem_mb=project.scaled("noise", 1500, per_hour=0),
         runtime=project.scaled("noise", 5, per_hour=0),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule check:
@@ -62,5 +62,5 @@ rule check:
     resources:
         mem_mb=project.scaled("check", 500, per_hour=10),
         runtime=project.scaled("check", 5, per_hour=0.1),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])

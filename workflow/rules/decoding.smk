@@ -11,8 +11,8 @@ rule tune_floor:
     resources:
         mem_mb=project.scaled("tune_floor", 1000, per_hour=500),
         runtime=project.scaled("tune_floor", 10, per_hour=10),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule tune:
@@ -28,8 +28,8 @@ rule tune:
     resources:
         mem_mb=project.scaled("tune", 1000, per_hour=10),
         runtime=project.scaled("tune", 15, per_hour=2),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule decode:
@@ -44,8 +44,8 @@ rule decode:
     resources:
         mem_mb=project.scaled("decode", 1000, per_hour=100),
         runtime=project.scaled("decode", 3, per_hour=5),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule recognise:
@@ -60,8 +60,8 @@ rule recognise:
     resources:
         mem_mb=project.scaled("recognise", 4000, per_hour=100),
         runtime=project.scaled("recognise", 20, per_hour=120),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule sensitivity:
@@ -76,5 +76,5 @@ rule sensitivity:
     resources:
         mem_mb=project.scaled("sensitivity", 1000, per_hour=100),
         runtime=project.scaled("sensitivity", 3, per_hour=1),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])

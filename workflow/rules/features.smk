@@ -11,8 +11,8 @@ rule features:
     resources:
         mem_mb=project.scaled("features", 1500, per_hour=10),
         runtime=project.scaled("features", 5, per_hour=1),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule test_features:
@@ -27,5 +27,5 @@ rule test_features:
     resources:
         mem_mb=project.scaled("test_features", 1000, per_hour=100),
         runtime=project.scaled("test_features", 3, per_hour=2),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])

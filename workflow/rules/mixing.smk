@@ -10,8 +10,8 @@ rule mix:
     resources:
         mem_mb=project.scaled("mix", 1000, per_hour=100),
         runtime=project.scaled("mix", 3, per_hour=1),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule mix_dev:
@@ -26,5 +26,5 @@ rule mix_dev:
     resources:
         mem_mb=project.scaled("mix_dev", 1000, per_hour=100),
         runtime=project.scaled("mix_dev", 3, per_hour=1),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])

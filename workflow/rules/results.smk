@@ -20,8 +20,8 @@ rule tables:
     resources:
         mem_mb=project.scaled("tables", 1500, per_hour=20),
         runtime=project.scaled("tables", 5, per_hour=0.5),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule report:
@@ -39,8 +39,8 @@ rule report:
     resources:
         mem_mb=project.scaled("report", 1500, per_hour=20),
         runtime=project.scaled("report", 5, per_hour=0.5),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule summary:
@@ -58,5 +58,5 @@ rule summary:
     resources:
         mem_mb=project.scaled("summary", 500, per_hour=0),
         runtime=project.scaled("summary", 5, per_hour=0),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])

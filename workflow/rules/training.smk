@@ -11,8 +11,8 @@ rule train:
     resources:
         mem_mb=project.scaled("train", 1500, per_hour=20),
         runtime=project.scaled("train", 5, per_hour=2),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule align:
@@ -28,8 +28,8 @@ rule align:
     resources:
         mem_mb=project.scaled("align", 1500, per_hour=10),
         runtime=project.scaled("align", 5, per_hour=1),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule fit:
@@ -44,8 +44,8 @@ rule fit:
     resources:
         mem_mb=project.scaled("fit", 1500, per_hour=10),
         runtime=project.scaled("fit", 5, per_hour=1),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])
 
 
 rule network:
@@ -61,5 +61,5 @@ rule network:
     resources:
         mem_mb=project.scaled("network", 1500, per_hour=30),
         runtime=project.scaled("network", 20, per_hour=5),
-    shell:
-        STEP
+    run:
+        run_job(input[0], threads, log[0])

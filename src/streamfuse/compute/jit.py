@@ -19,6 +19,7 @@ from streamfuse.sources import code_digest
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+_kernels: list[Any] = []
 
 
 @cache
@@ -53,7 +54,17 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(**OPTIONS)(function)
     compiled._cache = _QuickCache(function)
     config.CACHE_DIR = before
+    _kernels.append(compiled)
     return cast(Function, compiled)
+
+
+def load_compiled() -> None:
+    """Load what the cache holds of the kernels imported so far, ahead of their first calls."""
+    for each in _kernels:
+        if not each.signatures:
+            for signature, target, _ in each._cache._cache_file._load_index():
+                if target == each.targetctx.codegen().magic_tuple():
+                    each.compile(signature)
 
 
 def helper(function: Function) -> Function:

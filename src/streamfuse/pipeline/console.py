@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
-from streamfuse.steps.context import ERROR_MARK
+from streamfuse.storage.logs import ERROR_MARK
 
 LOG_TAIL_LINES = 12
 

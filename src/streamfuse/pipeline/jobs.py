@@ -83,7 +83,7 @@ class Job:
     def order(self) -> Json:
         """What the job's process reads."""
         return {
-            "step": self.step,
+            "module": f"streamfuse.steps.{self.step}",
             "code": _code(self.step)["digest"],
             "key": self.key,
             "output": self.output,

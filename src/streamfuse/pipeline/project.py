@@ -2,8 +2,6 @@
 
 import math
 import os
-import shlex
-import sys
 import time
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -24,8 +22,6 @@ from streamfuse.storage.files import read_json, write_json
 MAX_THREADS = 8
 ANCIENT = 1e9
 SUMMARY = "results/.summary/summary.json"
-RUN_STEP = f"{shlex.quote(sys.executable)} -P -m streamfuse.steps {{input[0]:q}} {{threads}}"
-STEP = RUN_STEP + " > {log:q} 2>&1"
 
 
 def _recorded_key(record: Path) -> str | None:

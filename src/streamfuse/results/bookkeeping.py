@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from streamfuse.arrays import Json
-from streamfuse.steps.context import TIMING_MARK
 from streamfuse.storage.files import PARTIAL, remove
+from streamfuse.storage.logs import TIMING_MARK
 
 Jobs = Sequence[Sequence[str]]  # rule, label and key
 

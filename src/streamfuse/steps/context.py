@@ -1,9 +1,7 @@
-"""What every step is given beside its own arguments, and the marks in its log."""
+"""What every step is given beside its own arguments."""
 
 from pathlib import Path
 from typing import NamedTuple
-
-ERROR_MARK, TIMING_MARK = "Error: ", "Timing: "
 
 
 class Context(NamedTuple):

@@ -7,6 +7,7 @@ from streamfuse.corpus.download import download
 from streamfuse.steps.context import Context
 from streamfuse.storage.files import PARTIAL, atomically, remove, write_json
 
+SHOWS_PROGRESS = True  # on the console, so its stderr does not go to the log
 ABANDONED_S = 86400  # a younger draft may be another project's download
 
 

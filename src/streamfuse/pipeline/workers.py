@@ -1,0 +1,38 @@
+"""Handing jobs to worker processes, which spare each job the start of Python and its libraries."""
+
+import atexit
+import json
+import subprocess
+import sys
+from contextlib import suppress
+
+from streamfuse.errors import JobFailed
+
+COMMAND = [sys.executable, "-P", "-m", "streamfuse.steps"]
+_idle: list[subprocess.Popen[str]] = []
+
+
+def _take() -> subprocess.Popen[str]:
+    with suppress(IndexError):
+        while (worker := _idle.pop()).poll() is not None:
+            pass
+        return worker
+    return subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def run_job(order: str, threads: int, log: str) -> None:
+    """Safe to call from several threads: there is a worker for each job that runs at once."""
+    worker = _take()
+    assert worker.stdin and worker.stdout
+    print(json.dumps([order, threads, log]), file=worker.stdin, flush=True)
+    status = worker.stdout.readline().strip()
+    if status:
+        _idle.append(worker)
+    if status != "0":
+        raise JobFailed(f"Exit status {status or worker.wait()}. See {log}")
+
+
+@atexit.register
+def _dismiss() -> None:
+    while _idle:
+        _idle.pop().communicate()
