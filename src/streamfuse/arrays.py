@@ -12,3 +12,8 @@ Json = dict[str, Any]
 def for_kernel(array: Array) -> Array:
     array = np.ascontiguousarray(array, np.float32)
     return array if array.flags.writeable else array.copy()
+
+
+def as_floats(samples: Array) -> Array:
+    """16-bit PCM as float32 with full scale at 1. Anything else stays as it is."""
+    return samples * np.float32(2**-15) if samples.dtype == np.int16 else samples

@@ -18,6 +18,17 @@ def test_a_store_returns_each_utterance(tmp_path, random):
     np.testing.assert_equal(list(Store(tmp_path / "s.h5")), arrays)
 
 
+@pytest.mark.parametrize("floats_at", [None, 0, 3, 5])
+def test_sixteen_bit_samples_stay_compact_unless_floats_join_them(tmp_path, random, floats_at):
+    arrays = [random.integers(-(2**15), 2**15, 1_500_000, np.int16) for _ in range(6)]
+    expected = [array / 2**15 for array in arrays]
+    if floats_at is not None:
+        arrays[floats_at] = expected[floats_at] = random.random(99, np.float32)
+    write_store(path := tmp_path / "s.h5", {"utterances": [{}] * 6}, [arrays[:4], arrays[4:]])
+    np.testing.assert_equal(list(Store(path)), expected)
+    assert (path.stat().st_size < 20e6) == (floats_at is None)
+
+
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     write_text(path := tmp_path / "a.txt", "old")
     with pytest.raises(OSError, match="full"), atomically(path) as draft:

@@ -9,7 +9,7 @@ import desphere
 import numpy as np
 import soundfile
 
-from streamfuse.arrays import Array
+from streamfuse.arrays import Array, as_floats
 from streamfuse.audio.samples import as_mono
 from streamfuse.errors import InputError
 from streamfuse.limits import MAX_UTTERANCE_S
@@ -76,16 +76,22 @@ def _decode(path: Path | str, span_s: Span, max_s: float) -> tuple[Array, int]:
         return samples, sound.samplerate
 
 
-def read_audio(
-    path: Path | str, span_s: Span = None, max_s: float = MAX_UTTERANCE_S
-) -> tuple[Array, int]:
-    """Samples and rate. The content decides the format, not the name. Errors name the file."""
+def read_compact(path: Path | str, span_s: Span, max_s: float) -> tuple[Array, int]:
+    """As `read_audio`, but the samples of a mono 16-bit WAV file stay integers."""
     try:
         samples, rate = _decode(path, span_s, max_s)
-        return as_mono(samples), rate
+        return samples if samples.dtype == np.int16 and samples.size else as_mono(samples), rate
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except soundfile.LibsndfileError as error:
         raise InputError(f"{path}: it cannot be read as audio: {error.error_string}") from error
     except (InputError, desphere.DesphereError) as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def read_audio(
+    path: Path | str, span_s: Span = None, max_s: float = MAX_UTTERANCE_S
+) -> tuple[Array, int]:
+    """Samples and rate. The content decides the format, not the name. Errors name the file."""
+    samples, rate = read_compact(path, span_s, max_s)
+    return as_floats(samples), rate

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from streamfuse.arrays import Array, Json
+from streamfuse.arrays import Array, Json, as_floats
 from streamfuse.audio.assembly import in_a_room, levelled, padded
 from streamfuse.audio.bandwidth import bandwidth_hz
 from streamfuse.audio.espeak import speak
-from streamfuse.audio.reading import read_audio
+from streamfuse.audio.reading import read_compact
 from streamfuse.audio.samples import resample
 from streamfuse.compute.parallel import ordered_map
 from streamfuse.corpus.fingerprint import Fingerprints
@@ -18,6 +18,7 @@ from streamfuse.corpus.manifest import Clip, Utterance
 from streamfuse.corpus.reading import SINGLE_DIGITS, read_corpus
 from streamfuse.errors import InputError
 from streamfuse.features.framing import frame_count
+from streamfuse.limits import MAX_UTTERANCE_S
 from streamfuse.seeds import random_for
 from streamfuse.steps.context import Context
 from streamfuse.storage.store import write_store
@@ -32,15 +33,17 @@ def _prepared(corpus: Json, rate: int, seed: int, utterance: Utterance) -> tuple
     for source, span in utterance.clips:
         try:
             samples, about["rate"] = (
-                speak(source, utterance.words) if is_synthetic else read_audio(source, span)
+                speak(source, utterance.words)
+                if is_synthetic
+                else read_compact(source, span, MAX_UTTERANCE_S)
             )
         except InputError as error:
             problems.append(str(error))
             continue
-        samples = resample(
-            levelled(samples) if corpus["format"] in SINGLE_DIGITS else samples, about["rate"], rate
-        )
-        pieces.append(samples)
+        if corpus["format"] in SINGLE_DIGITS:
+            samples = levelled(as_floats(samples))
+        is_final = about["rate"] == rate and len(utterance.clips) == 1 and not corpus["pad"]
+        pieces.append(samples if is_final else resample(as_floats(samples), about["rate"], rate))
     if problems:
         return np.zeros(1, np.float32), about | {"problems": problems, "frames": 0, "silent": False}
     audio = pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
@@ -91,7 +94,9 @@ def run(
             description["utterances"] += [about for _, about in batch]
             if len(widths) < BANDWIDTH_SAMPLES:
                 samples, about = batch[0]
-                widths.append(min(bandwidth_hz(samples, rate), about.get("rate", rate) // 2))
+                widths.append(
+                    min(bandwidth_hz(as_floats(samples), rate), about.get("rate", rate) // 2)
+                )
                 description["bandwidth_hz"] = sorted(widths)[len(widths) // 2]
             yield [audio for audio, _ in batch]
         if digest and Fingerprints().utterances(utterances) != digest:

@@ -4,32 +4,49 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from pathlib import Path
 
+import h5py
 import numpy as np
 
-from streamfuse.arrays import Array, Json
+from streamfuse.arrays import Array, Json, as_floats
 from streamfuse.storage import hdf5
 
 SHARD_BYTES = 1 << 22
 CHUNK_BYTES = 1 << 18
 
 
+def _append(file: h5py.File, rows: Array) -> None:
+    tail = rows.shape[1:]
+    if "data" not in file:
+        chunk = (max(1, CHUNK_BYTES // rows.itemsize // int(np.prod(tail))), *tail)
+        file.create_dataset(
+            "data", (0, *tail), rows.dtype, maxshape=(None, *tail), chunks=chunk, fill_time="never"
+        )
+    data = file["data"]
+    data.resize(len(data) + len(rows), axis=0)
+    data[len(data) - len(rows) :] = rows
+
+
+def _widen(file: h5py.File) -> None:
+    pcm = file.pop("data")
+    for start in range(0, len(pcm), SHARD_BYTES):
+        _append(file, as_floats(pcm[start : start + SHARD_BYTES]))
+
+
 def write_store(path: Path, description: Json, batches: Iterable[list[Array]]) -> None:
-    """`description["utterances"]` lists each one's id, speaker and words, in order."""
+    """`description["utterances"]` lists each one's id, speaker and words, in order.
+
+    Samples are kept in 16 bits if all come so, and are always read as floats.
+    """
     with hdf5.create(path, description) as file:
-        offsets = [0]
+        lengths, is_pcm = [0], True
         for batch in filter(None, batches):
-            rows, start = np.concatenate(batch), offsets[-1]
-            tail = rows.shape[1:]
-            if "data" not in file:
-                chunk = (max(1, CHUNK_BYTES // rows.itemsize // int(np.prod(tail))), *tail)
-                data = file.create_dataset(
-                    "data", (0, *tail), rows.dtype, maxshape=(None, *tail), chunks=chunk,
-                    fill_time="never",
-                )  # fmt: skip
-            data.resize(start + len(rows), axis=0)
-            data[start:] = rows
-            offsets += [start + end for end in np.cumsum([len(array) for array in batch])]
-        file["offsets"] = np.array(offsets, np.int64)
+            if is_pcm and any(array.dtype != np.int16 for array in batch):
+                is_pcm = False
+                if "data" in file:
+                    _widen(file)
+            _append(file, np.concatenate(batch if is_pcm else [*map(as_floats, batch)]))
+            lengths += map(len, batch)
+        file["offsets"] = np.cumsum(lengths, dtype=np.int64)
 
 
 class Store:
@@ -47,7 +64,7 @@ class Store:
 
     def read(self, shard: range) -> list[Array]:
         bounds = self.offsets[shard.start : shard.stop + 1]
-        rows = self._data[bounds[0] : bounds[-1]]
+        rows = as_floats(self._data[bounds[0] : bounds[-1]])
         return [rows[start:stop] for start, stop in pairwise((bounds - bounds[0]).tolist())]
 
     def __len__(self) -> int:
