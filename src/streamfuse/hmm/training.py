@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import zip_longest
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
 from streamfuse.hmm.model import SILENCE_STATES, Hmm, Lexicon, Mixtures
 from streamfuse.hmm.scorer import Scorer
 from streamfuse.hmm.statistics import accumulate, empty_sums
-from streamfuse.hmm.update import schedule, split, update_mixtures, update_transitions
+from streamfuse.hmm.update import ANNEALING, schedule, split, update_mixtures, update_transitions
 from streamfuse.storage.store import Store
 
 # From an utterance's index, scorers and length; may add to the transition counts.
@@ -44,15 +45,16 @@ class Trainer:
                 array[SILENCE_STATES:] = array[SILENCE_STATES]
 
         def expect(
-            index: int, scorers: list[Scorer], length: int, counts: Array
+            weight: float, index: int, scorers: list[Scorer], length: int, counts: Array
         ) -> tuple[float, Visits]:
             if not len(first_paths[index]):
                 return 0, visits_of(first_paths[index])
-            graph = graph_of(transcripts[index])
-            return forward_backward(graph, hmm.transitions, scorers, length, counts)
+            graph, softened = graph_of(transcripts[index]), [s.weighted(weight) for s in scorers]
+            score, visits = forward_backward(graph, hmm.transitions, softened, length, counts)
+            return score / weight, visits
 
-        for size in schedule(self.mixtures):
-            hmm, frames = self._reestimate(self._grown(hmm, frames, size), expect)
+        for size, weight in zip_longest(schedule(self.mixtures), ANNEALING, fillvalue=1):
+            hmm, frames = self._reestimate(self._grown(hmm, frames, size), partial(expect, weight))
         return hmm
 
     def fit(self, paths: Sequence[Array]) -> dict[str, Mixtures]:

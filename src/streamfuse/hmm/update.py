@@ -12,6 +12,8 @@ TRANSITION_FLOOR = 1e-3
 MIN_FRAMES_TO_KEEP = 3
 MIN_FRAMES_TO_SPLIT = 20
 SPLIT_DEVIATIONS = 0.2
+# Early passes soften the scores, so that states do not settle on the first frames they meet.
+ANNEALING = (0.05, 0.1, 0.2, 0.4)
 PASSES, SINGLE_GAUSSIAN_PASSES = 16, 6
 
 
