@@ -9,11 +9,12 @@ from support import random_mixtures
 
 from streamfuse.hmm import model
 from streamfuse.hmm.forward_backward import forward_backward
-from streamfuse.hmm.graph import NO_WORD, compile_grammar, compile_transcript, from_arcs
+from streamfuse.hmm.graph import NO_WORD, backwards, compile_grammar, compile_transcript, from_arcs
+from streamfuse.hmm.likelihoods import missing_data
 from streamfuse.hmm.likelihoods.fusion import score_all
 from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
 from streamfuse.hmm.model import Lexicon
-from streamfuse.hmm.scorer import TABLE, fuse
+from streamfuse.hmm.scorer import TABLE, Kind, fuse
 from streamfuse.hmm.search import Search
 from streamfuse.hmm.segmentation import speech_or_silence
 from streamfuse.hmm.statistics import accumulate, empty_sums
@@ -139,6 +140,32 @@ def test_a_narrow_beam_still_ends_and_too_few_frames_give_no_words():
     assert search([silence], 3).words.tolist() == []
 
 
+@pytest.mark.parametrize("slots", [None, [["a", "b"], ["b"], ["a", "b"]]])
+def test_a_graph_read_backwards_has_the_same_best_path(slots, random):
+    lexicon, table = Lexicon({"a": 2, "b": 3}), 5 * random.normal(size=(40, 8))
+    graph, transitions = compile_grammar(lexicon, slots), lexicon.initial_transitions()
+    forth = Search(graph, transitions, np.inf, 2)([TABLE.on(table)], 40)
+    back = Search(backwards(graph), transitions, np.inf, 2)([TABLE.on(table[::-1])], 40)
+    assert back.score == pytest.approx(forth.score)
+    assert back.states.tolist() == forth.states[::-1].tolist()
+
+
+def test_looking_ahead_keeps_a_path_that_starts_badly():
+    """The first frames favour "a" by far more than the beam, but only "b" explains the rest."""
+    lexicon = Lexicon({"a": 2, "b": 2})
+    levels = np.repeat([[9.0], [9], [9], [1], [3], [2], [5]], 16, axis=1)
+    mixtures = model.Mixtures(np.arange(8), np.ones(7), levels, np.full((7, 16), 0.05), 0, 0)
+    x = np.repeat([[1.0]] * 4 + [[5.0]] * 9, 16, axis=1)
+    frames = missing_data.masked_frames(x, np.ones((13, 8)), Kind.HARD_MASK)
+    masked = missing_data.missing_data_scorer(mixtures, Kind.HARD_MASK).on(frames)
+    same_scores = TABLE.on(score_all(fuse([masked]), 13, 7))
+    graph, transitions = compile_grammar(lexicon, [["a", "b"]]), lexicon.initial_transitions()
+    narrow, exact = (Search(graph, transitions, beam) for beam in (50, np.inf))
+    assert narrow([same_scores], 13).words.tolist() == [0]
+    assert narrow([masked], 13).words.tolist() == [1]
+    assert narrow([masked], 13).score == pytest.approx(exact([same_scores], 13).score)
+
+
 def test_schedules_have_sixteen_passes():
     assert schedule(3) == [1] * 6 + [2] * 3 + [3] * 7
     assert schedule(32) == [1] * 6 + [2, 2, 4, 4, 8, 8, 16, 16, 32, 32]
@@ -165,6 +192,14 @@ def test_first_segmentation_leaves_long_silences_to_silence(random):
     path = speech_or_silence(samples, 80, 100)
     assert path[60:80].tolist() == [model.SILENCE_STATES] * 20
     assert max(*path[:60], *path[80:]) < model.SILENCE_STATES
+
+
+@pytest.mark.parametrize(("lull", "is_speech"), [(8, True), (40, False)])
+def test_first_segmentation_tells_a_consonant_from_a_pause(random, lull, is_speech):
+    levels = np.repeat([1e-3, 1, 1e-3, 1, 1e-3], [40 + 80 * 10, 80 * 20, 80 * lull, 80 * 20, 840])
+    path = speech_or_silence(random.normal(size=len(levels)) * levels, 80, 60 + lull)
+    expected = np.repeat([False, True, is_speech, True, False], [10, 20, lull, 20, 10])
+    assert (path == model.SILENCE_STATES).tolist() == expected.tolist()
 
 
 def test_training_recovers_known_means_on_any_number_of_threads(

@@ -9,6 +9,7 @@ from streamfuse.hmm.likelihoods import missing_data
 from streamfuse.hmm.likelihoods.fusion import score_all
 from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
 from streamfuse.hmm.likelihoods.rejection import against_garbage, rejection_scorer
+from streamfuse.hmm.likelihoods.rough_mask import rough_mask_scores
 from streamfuse.hmm.scorer import TABLE, Kind, fuse
 from streamfuse.methods.sensitivity import gradient, output_sensitivity
 
@@ -95,7 +96,23 @@ def test_missing_data(random, kind, slope):
 
     scorer = missing_data.missing_data_scorer(mixtures, kind)
     scores = computed(scorer.on(missing_data.masked_frames(x[:, 0], reliable, kind)))
-    np.testing.assert_allclose(scores, expected(mixtures, cells), atol=0.02)
+    np.testing.assert_allclose(scores, expected(mixtures, cells), atol=0.003)
+
+
+def test_rough_missing_data(random):
+    mixtures = random_mixtures(random, [1, 3, 6, 2] * 5, dimensions=16, centre=3)
+    x, reliable = random.uniform(0.3, 6, (FRAMES, 16)), random.random((FRAMES, 8)) < 0.7
+    frames = missing_data.masked_frames(x, reliable, Kind.HARD_MASK).astype("f")
+    mask, z = (
+        frames[:, None, 16:32],
+        (x[:, None] - mixtures.means) / (2 * mixtures.variances) ** 0.5,
+    )
+    kept = -0.5 * np.log(2 * np.pi * mixtures.variances) - z.clip(-3, 3.0185) ** 2
+    bounded = -((z - 0.55).clip(-3, 0) ** 2) * (np.arange(16) < 8)
+    gaussians = np.log(mixtures.weights) + np.where(mask, kept, bounded).sum(axis=2)
+    scores = rough_mask_scores(missing_data.missing_data_scorer(mixtures, Kind.HARD_MASK), frames)
+    best = np.maximum.reduceat(gaussians, mixtures.first[:-1], axis=1)
+    np.testing.assert_allclose(scores, best, atol=1e-2)
 
 
 def test_fusion_is_a_weighted_sum(mixtures, x, random):

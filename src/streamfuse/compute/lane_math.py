@@ -32,7 +32,7 @@ def log(x: Lanes) -> Lanes:
 @kernel
 def _transposed(frames: Array) -> Array:
     count, size = frames.shape
-    rows = np.empty((size, -(-count // WIDTH) * WIDTH), np.float32)
+    rows = np.empty((size, (count + 2 * WIDTH - 2) // WIDTH * WIDTH), np.float32)
     for t in range(rows.shape[1]):
         frame = frames[min(t, count - 1)]
         for i in range(size):
@@ -41,5 +41,5 @@ def _transposed(frames: Array) -> Array:
 
 
 def across_lanes(frames: Array) -> Array:
-    """(frames, size) to (size, frames), with the last frame repeated to fill the lanes."""
+    """(frames, size) to (size, frames), padded so that lanes can start at any frame."""
     return _transposed(for_kernel(frames))

@@ -16,6 +16,7 @@ from streamfuse.typed_files import find_path, read_text
 TIGHTLY_CUT = ("audiomnist", "fsdd", "grid")
 # In noise, a path that has run ahead through the slots cannot recover as one in a loop can.
 LOOP_BEAM, SLOTS_BEAM = 250.0, 500.0
+LOOK_AHEAD_BEAM = 150.0  # with a mask, the search judges paths by their future too
 NO_TIDIGITS = (
     "TIDIGITS is missing. It is licensed by the Linguistic Data Consortium as LDC93S10 "
     "(https://catalog.ldc.upenn.edu/LDC93S10).\n"
@@ -64,6 +65,8 @@ def _method(method: Method, has_loop: bool) -> Json:
     ]
     files = [part for part in parts if part and is_own_file(part)]
     plain["sources"] = {name: read_text(Path(find_path("", name))) for name in files}
+    if any(stream.likelihood.endswith("-mask") for stream in method.streams):
+        plain["beam"] = plain["beam"] or LOOK_AHEAD_BEAM
     plain["beam"] = plain["beam"] or (LOOP_BEAM if has_loop else SLOTS_BEAM)
     if not has_loop:
         plain["penalty"] = 0.0  # every path has the same number of words

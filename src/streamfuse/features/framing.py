@@ -40,3 +40,9 @@ def _regressions(static: Array, orders: int) -> Array:
 def with_deltas(static: Array, orders: int = 1) -> Array:
     """(frames, n) to (frames, n * (orders + 1)), as HTK's regression over two frames."""
     return _regressions(for_kernel(static), orders)
+
+
+def regression_taps(frames: Array) -> tuple[Array, Array, Array, Array]:
+    """The frames that each delta is made from: two before, one before, one after, two after."""
+    padded = np.concatenate([frames[:1], frames[:1], frames, frames[-1:], frames[-1:]])
+    return padded[:-4], padded[1:-3], padded[3:-1], padded[4:]

@@ -4,6 +4,7 @@ import numpy as np
 
 from streamfuse.arrays import Array
 from streamfuse.features.cepstra import FILTER_FLOOR, FULLBAND_DCT, SUBBAND_DCT, band_cepstra
+from streamfuse.features.framing import regression_taps
 from streamfuse.features.noise_estimate import noise_frames
 
 
@@ -22,8 +23,8 @@ def distortion(outputs: Array, noise: Array) -> Array:
     columns = []
     for dct in (FULLBAND_DCT, SUBBAND_DCT):
         static = uncertainty @ np.square(dct).T
-        near = np.concatenate([static[:1], static[:1], static, static[-1:], static[-1:]])
-        columns += [static, (near[1:-3] + near[3:-1] + 4 * (near[:-4] + near[4:])) / 100]
+        earlier, before, after, later = regression_taps(static)
+        columns += [static, (before + after + 4 * (earlier + later)) / 100]
     return np.hstack(columns)
 
 

@@ -19,7 +19,7 @@ NEGLIGIBLE = 1e-7
 
 
 class Visits(NamedTuple):
-    """The posterior of each (frame, state) that has any. Frames are in order, up or down."""
+    """The posterior of each (frame, state) that has any. Frames are in falling order."""
 
     frames: Array
     states: Array
@@ -27,7 +27,7 @@ class Visits(NamedTuple):
 
 
 def visits_of(path: Array) -> Visits:
-    return Visits(np.arange(len(path)), path.astype(np.int64), np.ones(len(path)))
+    return Visits(np.arange(len(path) - 1, -1, -1), path[::-1].astype(np.int64), np.ones(len(path)))
 
 
 @helper
@@ -64,22 +64,20 @@ def _forward(
         now = alpha[t]
         if t:
             candidates = range(max(low - graph.reach, 0), min(high + graph.reach, emitting))
-            lane, best, top, low, high = (t - 1) % WIDTH, -np.inf, 0.0, emitting, 0
+            best, top, low, high = -np.inf, 0.0, emitting, 0
             for node in candidates:
                 inflow = _inflow(graph, transitions, alpha[t - 1], node)
                 if inflow > math.exp(-BEAM) and graph.frames_to_end[node] <= frames - t:
                     state = graph.states[node]
-                    if scored[state] != t - lane:
-                        scored[state] = t - lane
-                        store(
-                            scores, state, 0, _gaussian_score(fusion, state, t - 1 - lane, scratch)
-                        )
+                    if t >= scored[state] + WIDTH:
+                        scored[state] = t
+                        store(scores, state, 0, _gaussian_score(fusion, state, t - 1, scratch))
                     now[node], low, high = inflow, min(low, node), node + 1
-                    best = max(best, scores[state, lane])
+                    best = max(best, scores[state, t - scored[state]])
             alive, states = now[low:high], graph.states[low:high]
             for i in range(len(alive)):
                 if alive[i]:
-                    alive[i] *= math.exp(scores[states[i], lane] - best)
+                    alive[i] *= math.exp(scores[states[i], t - scored[states[i]]] - best)
                     top = max(top, alive[i])
             if not top:
                 return -np.inf
@@ -140,7 +138,7 @@ def _forward_backward(
     scores = np.empty((graph.states.max() + 1, WIDTH), np.float32)
     scratch = np.empty((GAUSSIAN_ROWS, WIDTH), np.float32)
     total = _forward(
-        graph, transitions, fusion, alpha, spans, scores, np.zeros(len(scores), np.int64), scratch
+        graph, transitions, fusion, alpha, spans, scores, np.full(len(scores), -WIDTH), scratch
     )
     most, count = spans[:, 1].sum() - spans[:, 0].sum(), 0
     visits = Visits(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most))

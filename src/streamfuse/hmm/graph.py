@@ -52,6 +52,15 @@ def from_arcs(states: Sequence[int], arcs: list[Arc]) -> Graph:
     )  # fmt: skip
 
 
+def backwards(graph: Graph) -> Graph:
+    """The same paths, from their ends."""
+    emitting, nodes = len(graph.states), np.arange(len(graph.frames_to_end))
+    mirrored = np.concatenate([nodes[:emitting], nodes[: emitting - 1 : -1]])
+    targets = np.repeat(mirrored, np.diff(graph.first_arc))
+    arcs = zip(mirrored[graph.sources], targets, graph.transitions, graph.words, strict=True)
+    return from_arcs(graph.states.tolist(), list(arcs))
+
+
 class _Builder:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon

@@ -29,7 +29,7 @@ class Scorer(NamedTuple):
     first: Array = np.zeros(1, np.int64)  # as in Mixtures
     offsets: Array = np.empty(0, np.float32)  # (gaussians,)
     terms: Array = np.empty((0, 0, 0), np.float32)  # (gaussians, components, terms)
-    intervals: Array = np.empty((0, 0, 0), np.float32)  # (states, components, bounds)
+    extra: Array = np.empty((0, 0, 0), np.float32)
 
     def weighted(self, weight: float) -> "Scorer":
         return Scorer(self.kind, float(weight), *self[2:])

@@ -1,6 +1,7 @@
 """The one beam Viterbi search, for recognition and forced alignment alike."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,10 @@ import numpy as np
 from streamfuse.arrays import Array
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, store
-from streamfuse.hmm.graph import NO_WORD, Graph
+from streamfuse.hmm.graph import NO_WORD, Graph, backwards
 from streamfuse.hmm.likelihoods.fusion import fused_score, scratch_shape
-from streamfuse.hmm.scorer import Fusion, Scorer, fuse
+from streamfuse.hmm.look_ahead import MASKS, rough_scores
+from streamfuse.hmm.scorer import TABLE, Fusion, Scorer, fuse
 
 
 class BestPath(NamedTuple):
@@ -33,25 +35,28 @@ def _best_arc(graph: Graph, weights: Array, scores: Array, node: int) -> tuple[f
 
 @helper
 def _viterbi(
-    graph: Graph, weights: Array, fusion: Fusion, beam: float, lattice: Array, scores: Array,
-    scored: Array, scratch: Array,
+    graph: Graph, weights: Array, fusion: Fusion, ahead: Array, beam: float, lattice: Array,
+    scores: Array, scored: Array, scratch: Array,
 ) -> None:  # fmt: skip
-    """lattice[t, n] = max over arcs of (lattice[t - 1, source] + weight) + score of frame t."""
-    emitting, frames, best = len(graph.states), len(lattice) - 1, 0.0
+    """lattice[t, n] = max over arcs of (lattice[t - 1, source] + weight) + score of frame t.
+
+    The beam compares those plus ahead[frames left, n], a guess at the score still to come.
+    """
+    emitting, frames, best = len(graph.states), len(lattice) - 1, -np.inf
     for t in range(frames + 1):
         now = lattice[t]
         if t:
-            before, lane, floor, best = lattice[t - 1], (t - 1) % WIDTH, best - beam, -np.inf
+            before, floor, best = lattice[t - 1], best - beam, -np.inf
+            to_come = ahead[min(frames - t, len(ahead) - 1)]
             for node in range(emitting):
                 score = _best_arc(graph, weights, before, node)[0]
-                # Dropping nodes that cannot finish in time means that the beam keeps one that can.
-                if score > floor and graph.frames_to_end[node] <= frames - t:
+                if score + to_come[node] > floor:
                     state = graph.states[node]
-                    if scored[state] != t - lane:
-                        scored[state] = t - lane
-                        store(scores, state, 0, fused_score(fusion, state, t - 1 - lane, scratch))
-                    now[node] = score + scores[state, lane]
-                    best = max(best, now[node])
+                    if t >= scored[state] + WIDTH:
+                        scored[state] = t
+                        store(scores, state, 0, fused_score(fusion, state, t - 1, scratch))
+                    now[node] = score + scores[state, t - scored[state]]
+                    best = max(best, now[node] + to_come[node])
                 else:
                     now[node] = -np.inf
         now[emitting] = -np.inf if t else 0
@@ -60,25 +65,23 @@ def _viterbi(
 
 
 @kernel
-def _search(
-    graph: Graph, weights: Array, fusion: Fusion, frames: int, beam: float
-) -> tuple[float, Array, Array]:
+def _lattice(
+    graph: Graph, weights: Array, fusion: Fusion, frames: int, ahead: Array, beam: float
+) -> Array:
     lattice = np.empty((frames + 1, len(graph.frames_to_end)))
     lattice[0] = -np.inf
     scores = np.empty((graph.states.max() + 1, WIDTH), np.float32)
-    scratch = np.empty(scratch_shape(fusion), np.float32)
-    _viterbi(
-        graph, weights, fusion, beam, lattice, scores, np.zeros(len(scores), np.int64), scratch
-    )
-    t, node, emitting = (
-        frames if lattice[-1, -1] > -np.inf else 0,
-        lattice.shape[1] - 1,
-        len(graph.states),
-    )
-    states, words = np.empty(t, np.int64), np.empty(t, np.int64)
-    first_word = t
+    scored, scratch = np.full(len(scores), -WIDTH), np.empty(scratch_shape(fusion), np.float32)
+    _viterbi(graph, weights, fusion, ahead, beam, lattice, scores, scored, scratch)
+    return lattice
+
+
+@kernel
+def _trace_back(graph: Graph, weights: Array, lattice: Array) -> tuple[Array, Array]:
+    t, node = len(lattice) - 1 if lattice[-1, -1] > -np.inf else 0, lattice.shape[1] - 1
+    states, words, first_word = np.empty(t, np.int64), np.empty(t, np.int64), t
     while t:
-        if node < emitting:
+        if node < len(graph.states):
             t -= 1
             states[t] = graph.states[node]
         arc = _best_arc(graph, weights, lattice[t], node)[1]
@@ -86,22 +89,39 @@ def _search(
         if graph.words[arc] != NO_WORD:
             first_word -= 1
             words[first_word] = graph.words[arc]
-    return lattice[-1, -1], states, words[first_word:]
+    return states, words[first_word:]
 
 
 class Search:
     """A graph with its weights. `penalty` is taken from the log score at each word."""
 
     def __init__(self, graph: Graph, transitions: Array, beam: float, penalty: float = 0) -> None:
-        self.graph = graph
-        self.weights = np.log(transitions.flat[graph.transitions]) - penalty * (
-            graph.words != NO_WORD
-        )
+        self.graph, self._transitions, self._penalty = graph, transitions, penalty
+        begins_word = graph.words != NO_WORD
+        self.weights = np.log(transitions.flat[graph.transitions]) - penalty * begins_word
         self.beam = float(beam + abs(penalty))  # or the penalty alone could end a path
+        # Dropping nodes that cannot finish in time means that the beam keeps one that can.
+        needed = graph.frames_to_end[: len(graph.states)]
+        self._in_time = np.where(needed <= np.arange(needed.max() + 1)[:, None], 0, -np.inf)
+
+    def _fill(self, scorers: Sequence[Scorer], frames: int, ahead: Array, beam: float) -> Array:
+        return _lattice(self.graph, self.weights, fuse(scorers), frames, ahead, beam)
+
+    @cached_property
+    def _backwards(self) -> "Search":
+        return Search(backwards(self.graph), self._transitions, np.inf, self._penalty)
+
+    def _look_ahead(self, scorers: Sequence[Scorer], frames: int) -> Array:
+        """Masked scores are costly, and too alike for a beam to tell paths apart by their past."""
+        back, states = self._backwards, self.graph.states
+        rough = rough_scores(scorers, frames, int(states.max()) + 1)[::-1]
+        lattice = back._fill([TABLE.on(rough)], frames, back._in_time, np.inf)
+        return np.ascontiguousarray(lattice[1:, : len(states)] - rough[:, states])
 
     def __call__(self, scorers: Sequence[Scorer], frames: int) -> BestPath:
-        fusion = fuse(scorers)
-        found = _search(self.graph, self.weights, fusion, frames, self.beam)
-        if found[0] == -np.inf:
-            found = _search(self.graph, self.weights, fusion, frames, np.inf)
-        return BestPath(*found)
+        is_masked = any(each.kind in MASKS for each in scorers)
+        ahead = self._look_ahead(scorers, frames) if is_masked else self._in_time
+        lattice = self._fill(scorers, frames, ahead, self.beam)
+        if lattice[-1, -1] == -np.inf:
+            lattice = self._fill(scorers, frames, self._in_time, np.inf)
+        return BestPath(float(lattice[-1, -1]), *_trace_back(self.graph, self.weights, lattice))

@@ -34,10 +34,10 @@ def _add_visits(
         t, state, posterior = visits.frames[visit], visits.states[visit], visits.posteriors[visit]
         if posterior < NEGLIGIBLE:
             continue
-        lane, first, stop = t % WIDTH, scorer.first[state], scorer.first[state + 1]
-        if stop - first > 1 and scored[state] != t - lane:
-            scored[state] = t - lane
-            gaussian_scores(scorer, state, t - lane, scratch)
+        first, stop = scorer.first[state], scorer.first[state + 1]
+        if stop - first > 1 and t < scored[state]:
+            scored[state] = max(t + 1 - WIDTH, 0)
+            gaussian_scores(scorer, state, scored[state], scratch)
             total = log_sum(scratch, stop - first)
             for g in range(first, stop):
                 store(shares, g, 0, exp(load(scratch, g - first, 0) - total))
@@ -47,7 +47,7 @@ def _add_visits(
                 moments[1 + i] = scorer.rows[i, t]
                 moments[1 + size + i] = moments[1 + i] ** 2
         for g in range(first, stop):
-            weight = posterior * (shares[g, lane] if stop - first > 1 else 1)
+            weight = posterior * (shares[g, t - scored[state]] if stop - first > 1 else 1)
             if weight > NEGLIGIBLE:
                 row = sums[g]
                 for i in range(len(moments)):
@@ -58,5 +58,5 @@ def _add_visits(
 def accumulate(scorer: Scorer, visits: Visits, sums: Array) -> None:
     shares = np.empty((len(sums), WIDTH), np.float32)
     scratch = np.empty((GAUSSIAN_ROWS, WIDTH), np.float32)
-    scored = np.full(len(scorer.first), -1)
+    scored = np.full(len(scorer.first), scorer.rows.shape[1])
     _add_visits(scorer, visits, sums, shares, scored, scratch, np.ones(sums.shape[1]))

@@ -40,7 +40,7 @@ def fused_score(fusion: Fusion, state: int, t: int, scratch: Array) -> Lanes:
 
 @helper
 def scratch_shape(fusion: Fusion) -> tuple[int, int]:
-    components = GAUSSIAN_ROWS
+    components = 2 * GAUSSIAN_ROWS
     for scorer in fusion:
         components = max(components, scorer.terms.shape[1])
     return GAUSSIAN_ROWS + components, WIDTH
@@ -48,7 +48,7 @@ def scratch_shape(fusion: Fusion) -> tuple[int, int]:
 
 @kernel
 def score_all(fusion: Fusion, frames: int, states: int) -> Array:
-    """(frames, states) log scores, for study: the search asks only for those that it needs."""
+    """(frames, states) log scores."""
     scratch = np.empty(scratch_shape(fusion), np.float32)
     scores = np.empty((states, frames + WIDTH), np.float32)
     for state in range(states):

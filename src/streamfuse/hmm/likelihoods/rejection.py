@@ -1,7 +1,7 @@
 """Zhang's feature component rejection: equations 1, 3 and 4.
 
-The third term is a component's log peak over the garbage density. Intervals are the centre
-and radius of each stretch of values that a state accepts, ended by a radius of zero.
+The third term is a component's log peak over the garbage density. The extra array has the centre
+and radius of each interval of a component that a state accepts, ended by a radius of zero.
 """
 
 import numpy as np
@@ -61,12 +61,12 @@ def rejection_scorer(mixtures: Mixtures, alpha: float) -> Scorer:
     scorer = against_garbage(Kind.REJECTION, mixtures, alpha)
     grid = np.linspace(mixtures.lowest, mixtures.highest, GRID_POINTS, dtype=np.float32).T.copy()
     most = int(np.diff(mixtures.first).max())
-    return scorer._replace(intervals=_accepted_intervals(scorer, mixtures.weights, grid, most))
+    return scorer._replace(extra=_accepted_intervals(scorer, mixtures.weights, grid, most))
 
 
 @helper
 def rejection_scores(scorer: Scorer, state: int, t: int, scores: Array, kept: Array) -> None:
-    rows, terms, intervals = scorer.rows, scorer.terms, scorer.intervals
+    rows, terms, intervals = scorer.rows, scorer.terms, scorer.extra
     for i in range(terms.shape[1]):
         x, v = load(rows, i, t), fill(0)
         for k in range(intervals.shape[2] // 2):
