@@ -1,6 +1,6 @@
 """streamfuse beside HTK and Kaldi: python tests/benchmarks/speed.py FOLDER
 
-Needs about 25 GB in FOLDER and, with both peers on PATH, an idle machine for 30 minutes.
+Needs about 25 GB in FOLDER and, with both peers on PATH, an idle machine for 40 minutes.
 """
 
 import os
@@ -9,7 +9,6 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import argparse
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import soundfile
@@ -26,18 +25,9 @@ STAGES = {
     "training": ["train/mfcc"],
     "decoding": ["decode/mfcc@test"],
 }
-# The paper's cells, a method that trains the most but tunes little, and decodings to time.
-STUDY_PARTS = {
-    "zhang": (
-        {"methods": STUDIES["zhang"]["methods"][:6], "noises": ["hiss", "engine", "workshop"]},
-        "baseline",
-        [f"{m}@{c}" for c in ("test", "workshop@5") for m in ("baseline", "rejection")],
-    ),
-    "joshi": (
-        {"methods": STUDIES["joshi"]["methods"][:8], "noises": ["workshop"]},
-        "cor-rate32-cmn",
-        ["md@test", "md@workshop@18", "md@workshop@12", "md@workshop@6"],
-    ),
+PAPER_CELLS = {
+    "zhang": {"methods": STUDIES["zhang"]["methods"][:6], "noises": ["hiss", "engine", "workshop"]},
+    "joshi": {"methods": STUDIES["joshi"]["methods"][:8], "noises": ["workshop"]},
 }
 
 
@@ -76,55 +66,52 @@ class Bench:
         times = ", ".join(f"{stage} {seconds[stage]:.2f} s" for stage in STAGES)
         self.say(kind.__name__, f"{times}, accuracy {counts.accuracy:.2f}")
         shutil.rmtree(folder)
-        return seconds
+        self.peers = {stage: min(s, self.peers.get(stage, s)) for stage, s in seconds.items()}
 
     def time_compilation(self):
-        cold, warm = (self.baseline(2, 0.02, methods=["mfcc", "ss", "md"]) for _ in range(2))
+        methods = {"methods": ["mfcc", "rejection", "md"], "noises": ["hiss"], "snrs": [5]}
+        cold, warm = (self.baseline(1, 0.02, **methods) for _ in range(2))
         self.say("compiling, once", f"{cold.cost.cpu_s - warm.cost.cpu_s:.0f} s")
 
     def time_baseline(self):
-        one = self.baseline(1)
+        one, two, tenth = self.baseline(1), self.baseline(2), self.baseline(1, 0.1)
         for stage, jobs in STAGES.items():
-            peer = self.peers.get(stage)
-            self.say(f"{stage}, as jobs", against(one.as_jobs(*jobs), peer))
-            if stage != "training":
-                self.say(f"{stage}, in a warm process", against(one.warm(*jobs, repeats=3), peer))
-        self.say("accuracy", api.load_results(one.results).accuracy[0])
+            self.say(stage, against(one.cpu_s(*jobs), self.peers.get(stage)))
+        self.say("accuracy", one.accuracy[0])
         self.say("the whole command", against(one.cost.cpu_s, sum(self.peers.values())))
-        two, tenth = self.baseline(2), self.baseline(1, 0.1)
         self.say("its wall time on 2 cores, against 1", against(two.cost.wall_s, one.cost.wall_s))
         self.say("on a tenth of the training data", against(tenth.cost.cpu_s, one.cost.cpu_s))
-        self.say("training alone on it", against(*(r.as_jobs("train/mfcc") for r in (tenth, one))))
+        self.say("training alone on it", against(*(r.cpu_s("train/mfcc") for r in (tenth, one))))
 
     def time_conditions(self):
-        few, many, parallel = (
-            self.baseline(cores, 0.1, noises=["hiss"], snrs=list(range(count))).cost
-            for cores, count in ((2, 4), (1, 40), (2, 40))
+        few, many = (
+            self.baseline(1, 0.1, noises=["hiss"], snrs=list(range(count))) for count in (4, 40)
         )
-        self.say("4 test conditions, against 40", against(few.cpu_s, parallel.cpu_s))
-        self.say("wall time of 40 on 2 cores, against 1", against(parallel.wall_s, many.wall_s))
+        self.say("4 test conditions, against 40", against(few.cost.cpu_s, many.cost.cpu_s))
+
+    def time_decoding(self, study):
+        tests = (row["path"] for row in self.rows if row["split"] == "test")
+        audio_s = sum(soundfile.info(path).duration for path in tests)
+        jobs = study.jobs[study.jobs.stage == "decode"]
+        for method, seconds in jobs.cpu_s.groupby(jobs.job.str.partition("@")[0]):
+            mean, worst = (against(each, audio_s) for each in (seconds.mean(), seconds.max()))
+            self.say(f"decoding {method}, against real time", f"{mean}; slowest cell {worst}")
 
     def time_paper_cells(self):
         """Returns the CPU seconds of the whole study."""
-        cells, quick, timed = STUDY_PARTS[self.task.study]
-        tenth, full = self.run(2, 0.1, methods=[quick], snrs=["clean"]), self.run(2, **cells)
-        self.say("every paper cell", f"{full.cost.cpu_s:.0f} s; wall {full.cost.wall_s:.0f} s")
-        self.say("  by stage", full.jobs.groupby("stage").cpu_s.sum().round().to_dict())
-        peak, before = (each.jobs.groupby("stage").peak_mb.max() for each in (full, tenth))
-        growth = (
-            (peak - before).filter(["prepare", "check", "features", "train", "align", "fit"]).max()
-        )
+        cells = PAPER_CELLS[self.task.study]
+        tenth, one, two = (self.run(*size, **cells) for size in ((2, 0.1), (1, 1), (2, 1)))
+        self.say("every paper cell", f"{one.cost.cpu_s:.0f} s")
+        self.say("  by stage", one.jobs.groupby("stage").cpu_s.sum().round(1).to_dict())
+        self.say("  wall time on 2 cores, against 1", against(two.cost.wall_s, one.cost.wall_s))
+        self.say("  wall time of a re-run with nothing to do", f"{two.again().wall_s:.1f} s")
+        before, peak = (each.jobs.groupby("stage").peak_mb.max() for each in (tenth, two))
         self.say("largest job", f"{peak.max()} MB")
-        self.say("extrapolated to ten times the data", f"{peak.max() + 10 * growth:.0f} MB")
-        self.say("wall time of a re-run with nothing to do", f"{full.again().wall_s:.1f} s")
-        tests = (row["path"] for row in self.rows if row["split"] == "test")
-        audio_s = sum(soundfile.info(path).duration for path in tests)
-        for job in timed:
-            self.say(
-                f"decoding {job}, against real time", against(full.warm(f"decode/{job}"), audio_s)
-            )
-        full.discard_cache()
-        return full.cost.cpu_s
+        # From a tenth to the whole is a tenth of the way from the whole to ten times as much.
+        self.say("  at ten times the data", f"{(peak + 10 * (peak - before)).max()} MB")
+        self.time_decoding(one)
+        shutil.rmtree(two.folder / "results/x/cache")
+        return one.cost.cpu_s
 
 
 def main():
@@ -132,22 +119,16 @@ def main():
     parser.add_argument("folder", type=lambda name: Path(name).absolute())
     parser.add_argument("--scale", type=float, default=1, help="a share of the corpora's sizes")
     args = parser.parse_args()
-    digits, grid = benches = [Bench(task, args.folder, args.scale) for task in TASKS]
-    peers = [kind for kind in (Htk, Kaldi) if shutil.which(kind.program)]
-    # Each peer uses one core, and only its own CPU time is counted.
-    with ThreadPoolExecutor(2) as pool:
-        pending = [(b, pool.submit(b.time_peer, kind)) for b in (grid, digits) for kind in peers]
-    for bench, seconds in pending:
-        bench.peers = {s: min(t, bench.peers.get(s, t)) for s, t in seconds.result().items()}
-
+    digits, _ = benches = [Bench(task, args.folder, args.scale) for task in TASKS]
     os.environ["NUMBA_CACHE_DIR"] = str(kernels := args.folder / "kernels")
     shutil.rmtree(kernels, ignore_errors=True)
     digits.time_compilation()
     for bench in benches:
+        for kind in (kind for kind in (Htk, Kaldi) if shutil.which(kind.program)):
+            bench.time_peer(kind)
         bench.time_baseline()
-    ours = digits.time_paper_cells()
     digits.time_conditions()
-    ours += grid.time_paper_cells()
+    ours = sum(bench.time_paper_cells() for bench in benches)
     theirs = sum(sum(bench.peers.values()) for bench in benches)
     print(f"Every paper cell of both studies: {ours:.0f} s. The peers' baselines: {theirs:.0f} s.")
 
