@@ -8,8 +8,16 @@ from scipy.stats import norm
 from support import random_mixtures
 
 from streamfuse.hmm import model
+from streamfuse.hmm.batch import batch_of
 from streamfuse.hmm.forward_backward import forward_backward
-from streamfuse.hmm.graph import NO_WORD, backwards, compile_grammar, compile_transcript, from_arcs
+from streamfuse.hmm.graph import (
+    NO_WORD,
+    backwards,
+    compile_grammar,
+    compile_slots,
+    compile_transcript,
+    from_arcs,
+)
 from streamfuse.hmm.likelihoods import missing_data
 from streamfuse.hmm.likelihoods.fusion import score_all
 from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
@@ -17,7 +25,7 @@ from streamfuse.hmm.model import Lexicon
 from streamfuse.hmm.scorer import TABLE, Kind, fuse
 from streamfuse.hmm.search import Search
 from streamfuse.hmm.segmentation import speech_or_silence
-from streamfuse.hmm.statistics import accumulate, empty_sums
+from streamfuse.hmm.statistics import sums_over
 from streamfuse.hmm.training import Trainer
 from streamfuse.hmm.update import schedule, split, update_mixtures
 from streamfuse.storage.store import Store, write_store
@@ -46,7 +54,7 @@ class Ergodic:
         self.scorer = gaussian_scorer(self.mixtures).on(self.x)
         self.counts = np.zeros_like(self.transitions)
         self.total, self.visits = forward_backward(
-            self.graph, self.transitions, [self.scorer], FRAMES, self.counts
+            batch_of([self.graph], [(0, FRAMES)]), self.transitions, [self.scorer], self.counts
         )
 
 
@@ -71,8 +79,7 @@ def test_viterbi_matches_hmmlearn(ergodic):
 
 
 def test_one_update_matches_hmmlearn_and_numpy(ergodic):
-    sums, old, x = empty_sums(ergodic.scorer), ergodic.mixtures, ergodic.x
-    accumulate(ergodic.scorer, ergodic.visits, sums)
+    sums, old, x = sums_over(ergodic.visits, ergodic.scorer), ergodic.mixtures, ergodic.x
     new, _ = update_mixtures(old, sums)
     joint = (old.weights * norm.pdf(x[:, None], old.means, old.variances**0.5).prod(2)).reshape(
         FRAMES, STATES, -1
@@ -120,10 +127,34 @@ def test_search_and_forward_agree_with_brute_force(slots, seed):
         pytest.approx(best[0]),
         *best[1:],
     )
-    total, _ = forward_backward(graph, transitions, [scorer], 5, np.zeros_like(transitions))
+    total, _ = forward_backward(
+        batch_of([graph], [(0, 5)]), transitions, [scorer], np.zeros_like(transitions)
+    )
     assert total == pytest.approx(
         logsumexp([score + seed * len(words) for score, _, words in paths])
     )
+
+
+def test_a_transcript_is_a_grammar_of_one_word_a_slot():
+    lexicon, words = Lexicon({"a": 2, "b": 3, "c": 2}), ["c", "b", "a", "c"]
+    slots = compile_slots(lexicon, [[word] for word in words])
+    np.testing.assert_equal(compile_transcript(lexicon, words)[:-1], slots[:-1])
+
+
+def test_a_batch_is_the_sum_of_its_utterances_that_have_a_path(random):
+    lexicon = Lexicon({"a": 2, "b": 3})
+    scorer = gaussian_scorer(random_mixtures(random, [2] * 8, 3)).on(random.normal(size=(70, 3)))
+    graphs = [compile_transcript(lexicon, words) for words in ("ab", "bb", "bab")]
+    spans, transitions = [(0, 20), (20, 4), (31, 39)], lexicon.initial_transitions()
+
+    def gathered(graphs, spans, scorer):
+        counts = np.zeros_like(transitions)
+        total, visits = forward_backward(batch_of(graphs, spans), transitions, [scorer], counts)
+        return np.r_[total, counts.ravel(), sums_over(visits, scorer).ravel()]
+
+    first = gathered(graphs[:1], spans[:1], scorer)
+    last = gathered(graphs[2:], [(0, 39)], scorer.on(scorer.rows.T[31:70]))
+    np.testing.assert_allclose(gathered(graphs, spans, scorer), first + last, atol=1e-9)
 
 
 def test_forced_alignment_finds_silence_and_pause():

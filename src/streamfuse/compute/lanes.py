@@ -94,12 +94,17 @@ def _exponent(builder: Any, x: Any) -> Any:
     return builder.sitofp(builder.sub(biased, INTEGERS(127)), FLOATS)
 
 
+def _mantissa(builder: Any, x: Any) -> Any:
+    fraction = builder.and_(builder.bitcast(x, INTEGERS), INTEGERS((1 << 23) - 1))
+    return builder.bitcast(builder.or_(fraction, INTEGERS(127 << 23)), FLOATS)
+
+
 fill = _lanewise(lambda builder, x: x, 1)
 if_less = _lanewise(_if_less, 4)
 maximum = _lanewise(lambda builder, a, b: _if_less(builder, b, a, a, b), 2)
 minimum = _lanewise(lambda builder, a, b: _if_less(builder, a, b, a, b), 2)
 two_to = _lanewise(_two_to, 1)
-exponent = _lanewise(_exponent, 1)
+exponent, mantissa = _lanewise(_exponent, 1), _lanewise(_mantissa, 1)
 sqrt, absolute, rounded = _llvm("sqrt"), _llvm("fabs"), _llvm("rint")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from streamfuse.arrays import Array
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, Lanes, fill, store
+from streamfuse.hmm.batch import Batch, graph_in
 from streamfuse.hmm.graph import Graph
 from streamfuse.hmm.likelihoods.gaussian import GAUSSIAN_ROWS, gaussian_scores, log_sum
 from streamfuse.hmm.scorer import Fusion, Scorer, fuse
@@ -27,7 +28,9 @@ class Visits(NamedTuple):
 
 
 def visits_of(path: Array) -> Visits:
-    return Visits(np.arange(len(path) - 1, -1, -1), path[::-1].astype(np.int64), np.ones(len(path)))
+    """Along a path of states. Frames with a negative state are left out."""
+    frames = np.flatnonzero(path >= 0)[::-1].copy()
+    return Visits(frames, path[frames].astype(np.int64), np.ones(len(frames)))
 
 
 @helper
@@ -51,8 +54,8 @@ def _gaussian_score(fusion: Fusion, state: int, t: int, scratch: Array) -> Lanes
 
 @helper
 def _forward(
-    graph: Graph, transitions: Array, fusion: Fusion, alpha: Array, spans: Array, scores: Array,
-    scored: Array, scratch: Array,
+    graph: Graph, transitions: Array, fusion: Fusion, start: int, alpha: Array, spans: Array,
+    scores: Array, scored: Array, scratch: Array,
 ) -> float:  # fmt: skip
     """alpha[t, n] = density of frame t * sum over arcs of alpha[t - 1, source] * probability.
 
@@ -71,7 +74,9 @@ def _forward(
                     state = graph.states[node]
                     if t >= scored[state] + WIDTH:
                         scored[state] = t
-                        store(scores, state, 0, _gaussian_score(fusion, state, t - 1, scratch))
+                        store(
+                            scores, state, 0, _gaussian_score(fusion, state, start + t - 1, scratch)
+                        )
                     now[node], low, high = inflow, min(low, node), node + 1
                     best = max(best, scores[state, t - scored[state]])
             alive, states = now[low:high], graph.states[low:high]
@@ -106,11 +111,10 @@ def _hand_back(
 
 @helper
 def _backward(
-    graph: Graph, transitions: Array, alpha: Array, spans: Array, gamma: Array, counts: Array,
-    visits: Visits,
+    graph: Graph, transitions: Array, start: int, alpha: Array, spans: Array, gamma: Array,
+    counts: Array, visits: Visits, count: int,
 ) -> int:  # fmt: skip
-    """Fills `visits` from the last frame back, and returns their number."""
-    count = 0
+    """Adds to the first `count` visits from the last frame back, and returns their new number."""
     gamma[(len(alpha) - 1) & 1, -1] = 1
     for t in range(len(alpha) - 1, 0, -1):
         now, before = gamma[t & 1], gamma[(t - 1) & 1]
@@ -121,39 +125,52 @@ def _backward(
         for node in range(spans[t, 0], spans[t, 1]):
             if now[node] > NEGLIGIBLE:
                 _hand_back(graph, transitions, node, now[node], alpha[t - 1], before, counts)
-                visits.frames[count], visits.states[count] = t - 1, graph.states[node]
+                visits.frames[count], visits.states[count] = start + t - 1, graph.states[node]
                 visits.posteriors[count], count = now[node], count + 1
             now[node] = 0
     return count
 
 
 @kernel
+def _with_room(visits: Visits, count: int, size: int) -> Visits:
+    """The first `count` visits, in arrays of this size."""
+    grown = Visits(np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size))
+    for i in range(count):
+        grown.frames[i], grown.states[i] = visits.frames[i], visits.states[i]
+        grown.posteriors[i] = visits.posteriors[i]
+    return grown
+
+
+@kernel
 def _forward_backward(
-    graph: Graph, transitions: Array, fusion: Fusion, frames: int, counts: Array
+    batch: Batch, transitions: Array, fusion: Fusion, counts: Array
 ) -> tuple[float, Array, Array, Array]:
-    alpha, spans = (
-        np.zeros((frames + 1, len(graph.frames_to_end))),
-        np.zeros((frames + 1, 2), np.uint32),
-    )
-    scores = np.empty((graph.states.max() + 1, WIDTH), np.float32)
+    scores = np.empty((batch.graphs.states.max() + 1, WIDTH), np.float32)
     scratch = np.empty((GAUSSIAN_ROWS, WIDTH), np.float32)
-    total = _forward(
-        graph, transitions, fusion, alpha, spans, scores, np.full(len(scores), -WIDTH), scratch
-    )
-    most, count = spans[:, 1].sum() - spans[:, 0].sum(), 0
-    visits = Visits(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most))
-    if total > -np.inf:
-        count = _backward(
-            graph, transitions, alpha, spans, np.zeros((2, alpha.shape[1])), counts, visits
-        )
+    visits = Visits(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))
+    total, count = 0.0, 0
+    for index in range(len(batch.spans) - 1, -1, -1):
+        graph, (start, frames) = graph_in(batch, index), batch.spans[index]
+        alpha = np.zeros((frames + 1, len(graph.frames_to_end)))
+        spans, scored = np.zeros((frames + 1, 2), np.uint32), np.full(len(scores), -WIDTH)
+        score = _forward(graph, transitions, fusion, start, alpha, spans, scores, scored, scratch)
+        if score > -np.inf:
+            most = count + int(spans[:, 1].sum() - spans[:, 0].sum())
+            if most > len(visits.frames):
+                visits = _with_room(visits, count, 2 * most)
+            gamma, total = np.zeros((2, alpha.shape[1])), total + score
+            count = _backward(graph, transitions, start, alpha, spans, gamma, counts, visits, count)
     return total, visits.frames[:count], visits.states[:count], visits.posteriors[:count]
 
 
 def forward_backward(
-    graph: Graph, transitions: Array, scorers: Sequence[Scorer], frames: int, counts: Array
+    batch: Batch, transitions: Array, scorers: Sequence[Scorer], counts: Array
 ) -> tuple[float, Visits]:
-    """Log likelihood and visits under Gaussian scorers. Adds expected transitions to `counts`."""
+    """Log likelihood and visits under Gaussian scorers, of the utterances that have a path.
+
+    Adds expected transitions to `counts`.
+    """
     total, *visits = _forward_backward(
-        graph, transitions.reshape(-1), fuse(scorers), frames, counts.reshape(-1)
+        batch, transitions.reshape(-1), fuse(scorers), counts.reshape(-1)
     )
     return total, Visits(*visits)

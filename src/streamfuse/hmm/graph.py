@@ -1,6 +1,7 @@
 """Transcripts and grammars, compiled to the one kind of graph that every recursion walks."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -119,8 +120,26 @@ def compile_slots(lexicon: Lexicon, slots: Sequence[Sequence[str]], loop: bool =
     return from_arcs(builder.states, builder.arcs)
 
 
+@lru_cache(1024)
+def _chain(lengths: tuple[int, ...]) -> Graph:
+    """Words of these lengths in turn, with their states numbered in that order."""
+    lexicon = Lexicon({f"{index:06}": length for index, length in enumerate(lengths)})
+    return compile_slots(lexicon, [[word] for word in lexicon.words])
+
+
 def compile_transcript(lexicon: Lexicon, words: Sequence[str]) -> Graph:
-    return compile_slots(lexicon, [[word] for word in words])._replace(reach=model.SILENCE_STATES)
+    """A corpus has few shapes of transcript, so each is built once and relabelled."""
+    chain = _chain(tuple(lexicon.lengths[word] for word in words))
+    spoken = (state for word in words for state in lexicon.states[word])
+    others = range(lexicon.state_count, lexicon.state_count - model.PAUSE_ROW)
+    rows = np.array([*range(model.SILENCE_STATES), *spoken, *others], np.uint32)
+    row, column = np.divmod(chain.transitions, model.COLUMNS)
+    return chain._replace(
+        states=rows[chain.states],
+        transitions=rows[row] * model.COLUMNS + column,
+        words=np.array([*map(lexicon.words.index, words), NO_WORD], np.int32)[chain.words],
+        reach=model.SILENCE_STATES,
+    )
 
 
 def compile_grammar(lexicon: Lexicon, slots: Sequence[Sequence[str]] | None) -> Graph:

@@ -13,11 +13,6 @@ from streamfuse.hmm.scorer import Scorer
 NEGLIGIBLE = 1e-6
 
 
-def empty_sums(scorer: Scorer) -> Array:
-    gaussians, size, _ = scorer.terms.shape
-    return np.zeros((gaussians, 1 + 2 * size))
-
-
 def split_sums(sums: Array) -> tuple[Array, Array, Array]:
     """Counts as a column, sums of x, and sums of x squared."""
     first, second = np.hsplit(sums[:, 1:], 2)
@@ -55,8 +50,11 @@ def _add_visits(
 
 
 @kernel
-def accumulate(scorer: Scorer, visits: Visits, sums: Array) -> None:
+def sums_over(visits: Visits, scorer: Scorer) -> Array:
+    """(gaussians, 1 + 2 * components)"""
+    sums = np.zeros((len(scorer.terms), 1 + 2 * scorer.terms.shape[1]))
     shares = np.empty((len(sums), WIDTH), np.float32)
     scratch = np.empty((GAUSSIAN_ROWS, WIDTH), np.float32)
     scored = np.full(len(scorer.first), scorer.rows.shape[1])
     _add_visits(scorer, visits, sums, shares, scored, scratch, np.ones(sums.shape[1]))
+    return sums

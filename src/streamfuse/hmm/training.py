@@ -2,24 +2,25 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import zip_longest
 
 import numpy as np
 
 from streamfuse.arrays import Array
 from streamfuse.compute.parallel import ordered_map
+from streamfuse.hmm.batch import Batch, batch_of
 from streamfuse.hmm.forward_backward import Visits, forward_backward, visits_of
 from streamfuse.hmm.graph import compile_transcript
 from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
 from streamfuse.hmm.model import SILENCE_STATES, Hmm, Lexicon, Mixtures
 from streamfuse.hmm.scorer import Scorer
-from streamfuse.hmm.statistics import accumulate, empty_sums
+from streamfuse.hmm.statistics import sums_over
 from streamfuse.hmm.update import ANNEALING, schedule, split, update_mixtures, update_transitions
 from streamfuse.storage.store import Store
 
-# From an utterance's index, scorers and length; may add to the transition counts.
-Expectation = Callable[[int, list[Scorer], int, Array], tuple[float, Visits]]
+# From a shard and the scorers of its frames; may add to the transition counts.
+Expectation = Callable[[range, list[Scorer], Array], tuple[float, Visits]]
 
 
 @dataclass
@@ -37,20 +38,20 @@ class Trainer:
         All word states start alike. Dividing the speech evenly among them would lock the words'
         boundaries in the wrong places.
         """
-        graph_of = cache(partial(compile_transcript, self.lexicon))
-        transcripts = [tuple(utterance["words"]) for utterance in self.features.utterances]
         hmm, frames = self._reestimate(self._flat(), self._along(first_paths))
         for mixtures in hmm.streams.values():
             for array in (mixtures.means, mixtures.variances):
                 array[SILENCE_STATES:] = array[SILENCE_STATES]
 
+        batches = {shard: self._batch(shard, first_paths) for shard in self.features.shards}
+
         def expect(
-            weight: float, index: int, scorers: list[Scorer], length: int, counts: Array
+            weight: float, shard: range, scorers: list[Scorer], counts: Array
         ) -> tuple[float, Visits]:
-            if not len(first_paths[index]):
-                return 0, visits_of(first_paths[index])
-            graph, softened = graph_of(transcripts[index]), [s.weighted(weight) for s in scorers]
-            score, visits = forward_backward(graph, hmm.transitions, softened, length, counts)
+            if (batch := batches[shard]) is None:
+                return 0, visits_of(np.zeros(0))
+            softened = [scorer.weighted(weight) for scorer in scorers]
+            score, visits = forward_backward(batch, hmm.transitions, softened, counts)
             return score / weight, visits
 
         for size, weight in zip_longest(schedule(self.mixtures), ANNEALING, fillvalue=1):
@@ -65,13 +66,28 @@ class Trainer:
             hmm, frames = self._reestimate(self._grown(hmm, frames, size), self._along(paths))
         return hmm.streams
 
-    @staticmethod
-    def _along(paths: Sequence[Array]) -> Expectation:
-        return lambda index, *_: (0, visits_of(paths[index]))
+    def _spans(self, shard: range, paths: Sequence[Array]) -> dict[int, tuple[int, int]]:
+        """The first frame in the shard and the length of each utterance that has a path."""
+        offsets = self.features.offsets
+        return {i: (offsets[i] - offsets[shard[0]], len(paths[i])) for i in shard if len(paths[i])}
+
+    def _batch(self, shard: range, paths: Sequence[Array]) -> Batch | None:
+        spans, said = self._spans(shard, paths), self.features.utterances
+        graphs = [compile_transcript(self.lexicon, said[index]["words"]) for index in spans]
+        return batch_of(graphs, list(spans.values())) if spans else None
+
+    def _along(self, paths: Sequence[Array]) -> Expectation:
+        def expect(shard: range, scorers: list[Scorer], counts: Array) -> tuple[float, Visits]:
+            states = np.full(scorers[0].rows.shape[1], -1)
+            for index, (start, length) in self._spans(shard, paths).items():
+                states[start : start + length] = paths[index]
+            return 0, visits_of(states)
+
+        return expect
 
     def _flat(self) -> Hmm:
         def extremes(shard: range) -> Array:
-            frames = np.concatenate(self.features.read(shard))
+            frames = self.features.rows(shard)
             return np.stack([frames.min(axis=0), frames.max(axis=0)])
 
         bounds = np.concatenate([*ordered_map(extremes, self.features.shards, self.threads)])
@@ -95,16 +111,15 @@ class Trainer:
         models = [gaussian_scorer(hmm.streams[name]) for name in self.columns]
 
         def gather(shard: range) -> list[Array]:
-            total, counts = np.zeros(1), np.zeros_like(hmm.transitions)
-            sums = [empty_sums(model) for model in models]
-            for index, frames in zip(shard, self.features.read(shard), strict=True):
-                pairs = zip(models, self.columns.values(), strict=True)
-                scorers = [model.on(frames[:, columns]) for model, columns in pairs]
-                score, visits = expect(index, scorers, len(frames), counts)
-                total[0] += score if len(visits.frames) else 0
-                for scorer, stream_sums in zip(scorers, sums, strict=True):
-                    accumulate(scorer, visits, stream_sums)
-            return [total, counts, *sums]
+            frames, counts = self.features.rows(shard), np.zeros_like(hmm.transitions)
+            pairs = zip(models, self.columns.values(), strict=True)
+            scorers = [model.on(frames[:, columns]) for model, columns in pairs]
+            total, visits = expect(shard, scorers, counts)
+            return [
+                np.array([total], float),
+                counts,
+                *(sums_over(visits, each) for each in scorers),
+            ]
 
         results = ordered_map(gather, self.features.shards, self.threads)
         total, counts, *sums = totals = next(results)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from streamfuse.arrays import Array
+from streamfuse.hmm.likelihoods.gaussian import log_peaks
 from streamfuse.hmm.likelihoods.rejection import garbage_density
 from streamfuse.hmm.model import Mixtures
 
@@ -15,15 +16,16 @@ def gradient(mixtures: Mixtures, alpha: float, frames: Array, path: Array) -> tu
     index = np.arange(sizes.max(initial=1))
     rows = first + np.minimum(index, sizes - 1)
     weights = mixtures.weights[rows] * (index < sizes)
-    error, variances = frames[:, None] - mixtures.means[rows], mixtures.variances[rows]
-    log_density = -0.5 * (error * error / variances + np.log(2 * np.pi * variances))
+    error = frames[:, None] - mixtures.means[rows]
+    slopes = error / mixtures.variances[rows]
+    log_density = log_peaks(mixtures)[rows] - 0.5 * error * slopes
     marginal = np.einsum("tm,tmi->ti", weights, np.exp(log_density))
     in_range = (frames > mixtures.lowest) & (frames < mixtures.highest)
     kept = in_range & (marginal > garbage_density(mixtures, alpha))
-    scores = (log_density * kept[:, None]).sum(axis=2)
+    scores = np.einsum("tmi,ti->tm", log_density, kept.astype(float))
     posteriors = weights * np.exp(scores - scores.max(axis=1, keepdims=True))
     posteriors /= posteriors.sum(axis=1, keepdims=True)
-    return -np.einsum("tm,tmi->ti", posteriors, error / variances) * kept, kept
+    return -np.einsum("tm,tmi->ti", posteriors, slopes) * kept, kept
 
 
 def output_sensitivity(gradients: Sequence[Array], weights: Sequence[float]) -> Array:

@@ -14,7 +14,7 @@ from streamfuse.hmm.forward_backward import visits_of
 from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
 from streamfuse.hmm.model import SILENCE_STATES, Mixtures
 from streamfuse.hmm.scorer import Scorer
-from streamfuse.hmm.statistics import accumulate, empty_sums, split_sums
+from streamfuse.hmm.statistics import split_sums, sums_over
 
 SIZE = len(MFCC_DCT)
 INVERSE_DCT = np.linalg.pinv(MFCC_DCT)
@@ -88,8 +88,7 @@ class Vts:
 
     def reestimate(self, heard: Environment, scorer: Scorer, path: Array) -> Environment:
         """Gauss-Newton steps on noise and channel, from the posteriors along a first path."""
-        sums = empty_sums(scorer)
-        accumulate(scorer, visits_of(path), sums)
+        sums = sums_over(visits_of(path), scorer)
         used = np.flatnonzero(sums[:, 0] > 0.01)
         counts, first, second = split_sums(sums[used])
         counts, first, second = counts[:, 0], _blocks(first), _blocks(second)

@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -9,6 +10,8 @@ from contextlib import suppress
 from streamfuse.errors import JobFailed
 
 COMMAND = [sys.executable, "-P", "-m", "streamfuse.steps"]
+# glibc would hand each shard's memory back to the system, and fault it in again for the next.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 27)}
 _idle: list[subprocess.Popen[str]] = []
 
 
@@ -17,7 +20,13 @@ def _take() -> subprocess.Popen[str]:
         while (worker := _idle.pop()).poll() is not None:
             pass
         return worker
-    return subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        COMMAND,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=KEEP_MEMORY | os.environ,
+    )
 
 
 def run_job(order: str, threads: int, log: str) -> None:

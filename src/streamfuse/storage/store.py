@@ -62,9 +62,11 @@ class Store:
         starts = np.flatnonzero(np.diff(self.offsets[:-1] // rows, prepend=-1)).tolist()
         self.shards = [range(*bounds) for bounds in pairwise([*starts, len(self)])]
 
+    def rows(self, shard: range) -> Array:
+        return as_floats(self._data[self.offsets[shard.start] : self.offsets[shard.stop]])
+
     def read(self, shard: range) -> list[Array]:
-        bounds = self.offsets[shard.start : shard.stop + 1]
-        rows = as_floats(self._data[bounds[0] : bounds[-1]])
+        rows, bounds = self.rows(shard), self.offsets[shard.start : shard.stop + 1]
         return [rows[start:stop] for start, stop in pairwise((bounds - bounds[0]).tolist())]
 
     def __len__(self) -> int:

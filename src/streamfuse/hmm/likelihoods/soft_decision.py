@@ -7,8 +7,8 @@ import numpy as np
 
 from streamfuse.arrays import Array
 from streamfuse.compute.jit import helper
-from streamfuse.compute.lane_math import exp, log
-from streamfuse.compute.lanes import fill, load, store
+from streamfuse.compute.lane_math import LN2, exp, log
+from streamfuse.compute.lanes import exponent, fill, load, mantissa, store
 from streamfuse.hmm.likelihoods.gaussian import deviation
 from streamfuse.hmm.model import Mixtures
 from streamfuse.hmm.scorer import Scorer
@@ -35,8 +35,9 @@ def soft_decision_scores(scorer: Scorer, state: int, t: int, scores: Array) -> N
     rows, terms = scorer.rows, scorer.terms
     size = terms.shape[1]
     for m, g in enumerate(range(scorer.first[state], scorer.first[state + 1])):
-        score = fill(scorer.offsets[g])
+        twos, product = fill(0), fill(1)  # apart, they stay in range and need one logarithm
         for i in range(size):
             z, v = deviation(terms, g, i, load(rows, i, t)), load(rows, size + i, t)
-            score += log(v * exp(terms[g, i, 2] - z * z) + (1 - v))
-        store(scores, m, 0, score)
+            blend = v * exp(terms[g, i, 2] - z * z) + (1 - v)
+            twos, product = twos + exponent(blend), product * mantissa(blend)
+        store(scores, m, 0, scorer.offsets[g] + twos * LN2 + log(product))
