@@ -23,7 +23,7 @@ rule align:
         cached("align"),
     log:
         logged("align"),
-    threads: project.threads("align")
+    threads: 1
     priority: 2
     resources:
         mem_mb=project.scaled("align", 1500, per_hour=10),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from streamfuse.arrays import Array
+from streamfuse.compute.jit import kernel
 from streamfuse.features.cepstra import MFCC_DCT
 from streamfuse.features.noise_estimate import noise_frames
 from streamfuse.hmm.forward_backward import visits_of
@@ -32,17 +33,36 @@ class Environment(NamedTuple):
     channel: Array  # (13,)
 
 
+@kernel
+def _through_jacobians(
+    f: Array, means: Array, variances: Array, noise_variances: Array
+) -> tuple[Array, Array]:
+    """G mu for the dynamic means, and (G*G) var_x + (F*F) var_n, with G = I - F."""
+    moved, spread = means.copy(), variances.copy()
+    for i in range(SIZE):
+        for block in range(3):
+            mean, variance = moved[block, i], spread[block, i]
+            # G*G differs from F*F only on the diagonal.
+            for g in range(len(variance)):
+                variance[g] -= (f[i, i, g] + f[i, i, g]) * variance[g]
+            for j in range(SIZE):
+                slopes, clean, noise = f[i, j], variances[block, j], noise_variances[block, j]
+                for g in range(len(variance)):
+                    variance[g] += slopes[g] * slopes[g] * (clean[g] + noise)
+                for g in range(len(mean) if block else 0):
+                    mean[g] -= slopes[g] * means[block, j, g]
+    return moved, spread
+
+
 def compensate(means: Array, variances: Array, heard: Environment) -> tuple[Array, Array, Array]:
     """Noisy means and variances, and F: the static means' Jacobian with respect to the noise."""
     speech = means[0] + heard.channel[:, None]
     u = INVERSE_DCT @ (heard.noise[:, None] - speech)
     softplus = np.maximum(u, 0) + np.log(1 + np.exp(-np.abs(u)))
     f = (JACOBIAN_BASIS @ np.exp(u - softplus)).reshape(SIZE, SIZE, -1)
-    dynamic = means[1:] - np.einsum("ijg,bjg->big", f, means[1:])
-    # With G = I - F, G*G differs from F*F only on the diagonal.
-    spread = np.einsum("ijg,bjg->big", f * f, variances + heard.noise_variances[..., None])
-    spread += (1 - 2 * np.einsum("iig->ig", f)) * variances
-    return np.concatenate([[speech + MFCC_DCT @ softplus], dynamic]), spread, f
+    moved, spread = _through_jacobians(f, means, variances, heard.noise_variances)
+    moved[0] = speech + MFCC_DCT @ softplus
+    return moved, spread, f
 
 
 def _blocks(rows: Array) -> Array:
@@ -83,7 +103,7 @@ class Vts:
 
     def scorer(self, heard: Environment) -> Scorer:
         means, variances, _ = compensate(self.means, self.variances, heard)
-        means, variances = (each.reshape(3 * SIZE, -1).T for each in (means, variances))
+        means, variances = (each.reshape(3 * SIZE, -1).T.copy() for each in (means, variances))
         return gaussian_scorer(self.clean._replace(means=means, variances=variances))
 
     def reestimate(self, heard: Environment, scorer: Scorer, path: Array) -> Environment:
@@ -92,7 +112,7 @@ class Vts:
         used = np.flatnonzero(sums[:, 0] > 0.01)
         counts, first, second = split_sums(sums[used])
         counts, first, second = counts[:, 0], _blocks(first), _blocks(second)
-        clean = self.means[..., used], self.variances[..., used]
+        clean = self.means.take(used, axis=2), self.variances.take(used, axis=2)
         # The system is near singular on clean speech, where the noise has no effect.
         ridge = np.diag(np.tile(RIDGE_FRAMES / self.typical[0], 2))
         for _ in range(NEWTON_STEPS):

@@ -3,7 +3,6 @@
 import numpy as np
 
 from streamfuse.arrays import Array, Json
-from streamfuse.compute.parallel import ordered_map
 from streamfuse.corpus.check import is_trainable
 from streamfuse.hmm.forward_backward import BEAM
 from streamfuse.hmm.graph import compile_transcript
@@ -34,4 +33,4 @@ def run(job: Context, hmm: str, features: str) -> None:
         return [*map(path, store.utterances[shard.start : shard.stop], store.read(shard))]
 
     description = store.description | {"lexicon": about["lexicon"]}
-    write_store(job.output, description, ordered_map(batch, store.shards, job.threads))
+    write_store(job.output, description, map(batch, store.shards))

@@ -21,11 +21,13 @@ def log_peaks(mixtures: Mixtures) -> Array:
 
 def pack(kind: Kind, mixtures: Mixtures, offsets: Array | float, *more_terms: Array) -> Scorer:
     a = 1 / np.sqrt(2 * mixtures.variances)
+    terms = np.empty((*a.shape, 2 + len(more_terms)), np.float32)
+    np.stack([a, -a * mixtures.means, *more_terms], axis=2, out=terms)
     return Scorer(
         kind.value,
         first=mixtures.first,
         offsets=(np.log(mixtures.weights) + offsets).astype(np.float32),
-        terms=np.stack([a, -a * mixtures.means, *more_terms], axis=2, dtype=np.float32).copy("C"),
+        terms=terms,
     )
 
 
