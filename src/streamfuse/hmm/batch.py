@@ -17,6 +17,7 @@ class Batch(NamedTuple):
     spans: Array  # (utterances, 2): each one's first frame and length
     graphs: Graph  # the graphs' arrays, end to end
     starts: Array  # (utterances + 1, arrays)
+    most_cells: int  # in any utterance's matrix of frames by nodes
 
 
 def batch_of(graphs: Sequence[Graph], spans: Sequence[tuple[int, int]]) -> Batch:
@@ -27,7 +28,9 @@ def batch_of(graphs: Sequence[Graph], spans: Sequence[tuple[int, int]]) -> Batch
     arrays = states, first_arc, sources, transitions, words, frames_to_end
     starts = np.cumsum([[0, *map(len, each)] for each in arrays], axis=1).T.copy()
     joined = Graph._make([*map(np.concatenate, arrays), max(reaches)])
-    return Batch(np.array(spans, np.int64), joined, starts)
+    pairs = zip(spans, frames_to_end, strict=True)
+    most_cells = max((frames + 1) * len(nodes) for (_, frames), nodes in pairs)
+    return Batch(np.array(spans, np.int64), joined, starts, most_cells)
 
 
 @kernel

@@ -84,12 +84,12 @@ def _forward(
                 if alive[i]:
                     alive[i] *= math.exp(scores[states[i], t - scored[states[i]]] - best)
                     top = max(top, alive[i])
+            spans[t, 0], spans[t, 1] = low, high
             if not top:
                 return -np.inf
             for i in range(len(alive)):
                 alive[i] *= 1 / top
             log_scale += best + math.log(top)
-            spans[t, 0], spans[t, 1] = low, high
         for node in range(emitting + 1, len(now)):
             now[node] = _inflow(graph, transitions, now, node)
     return float(log_scale + np.log(alpha[frames, -1]))
@@ -131,6 +131,14 @@ def _backward(
     return count
 
 
+@helper
+def _wipe(alpha: Array, spans: Array, emitting: int) -> None:
+    """Only what was written: a long utterance's beam is a sliver of its matrix."""
+    for t in range(len(alpha)):
+        alpha[t, spans[t, 0] : spans[t, 1]] = 0
+        alpha[t, emitting:] = 0
+
+
 @kernel
 def _with_room(visits: Visits, count: int, size: int) -> Visits:
     """The first `count` visits, in arrays of this size."""
@@ -143,7 +151,7 @@ def _with_room(visits: Visits, count: int, size: int) -> Visits:
 
 @kernel
 def _forward_backward(
-    batch: Batch, transitions: Array, fusion: Fusion, counts: Array
+    batch: Batch, transitions: Array, fusion: Fusion, counts: Array, zeros: Array
 ) -> tuple[float, Array, Array, Array]:
     scores = np.empty((batch.graphs.states.max() + 1, WIDTH), np.float32)
     scratch = np.empty((GAUSSIAN_ROWS, WIDTH), np.float32)
@@ -151,7 +159,7 @@ def _forward_backward(
     total, count = 0.0, 0
     for index in range(len(batch.spans) - 1, -1, -1):
         graph, (start, frames) = graph_in(batch, index), batch.spans[index]
-        alpha = np.zeros((frames + 1, len(graph.frames_to_end)))
+        alpha = zeros[: (frames + 1) * len(graph.frames_to_end)].reshape(frames + 1, -1)
         spans, scored = np.zeros((frames + 1, 2), np.uint32), np.full(len(scores), -WIDTH)
         score = _forward(graph, transitions, fusion, start, alpha, spans, scores, scored, scratch)
         if score > -np.inf:
@@ -160,6 +168,7 @@ def _forward_backward(
                 visits = _with_room(visits, count, 2 * most)
             gamma, total = np.zeros((2, alpha.shape[1])), total + score
             count = _backward(graph, transitions, start, alpha, spans, gamma, counts, visits, count)
+        _wipe(alpha, spans, len(graph.states))
     return total, visits.frames[:count], visits.states[:count], visits.posteriors[:count]
 
 
@@ -171,6 +180,10 @@ def forward_backward(
     Adds expected transitions to `counts`.
     """
     total, *visits = _forward_backward(
-        batch, transitions.reshape(-1), fuse(scorers), counts.reshape(-1)
+        batch,
+        transitions.reshape(-1),
+        fuse(scorers),
+        counts.reshape(-1),
+        np.zeros(batch.most_cells),
     )
     return total, Visits(*visits)
