@@ -49,7 +49,7 @@ rule fit:
 
 
 rule network:
-    """The network on that alignment. It is the longest job, so it starts first."""
+    """One member of the network on that alignment. It is the longest job, so it starts first."""
     input:
         planned("network"),
     output:

@@ -49,8 +49,10 @@ def _loss(weights: Weights, inputs: Any, states: Any, words: Array) -> Any:
     return -((scores * truth).sum() + (word_scores * (truth @ words)).sum()) / present.sum()
 
 
-def train_network(examples: Examples, speakers: int, steps: int | None) -> dict[str, Array]:
-    """Each array has a leading axis over the members."""
+def train_network(
+    examples: Examples, member: int, speakers: int, steps: int | None
+) -> dict[str, Array]:
+    """Each array has a leading axis of one, along which the members are joined."""
     width, usual_steps = size_for(sum(map(len, examples.paths)), examples.lexicon.state_count)
     steps, words = steps or usual_steps, _membership(examples.lexicon)
     warmup = 1 + steps // 30
@@ -67,15 +69,11 @@ def train_network(examples: Examples, speakers: int, steps: int | None) -> dict[
         change, momentum = optimiser.update(gradient, momentum, weights)
         return optax.apply_updates(weights, change), momentum, loss
 
-    members = []
-    for strength in STRENGTHS if speakers > 1 else ONE_SPEAKER_STRENGTHS:
-        weights = initial_weights(width, len(words), examples.random)
-        momentum = optimiser.init(weights)
-        for index in range(steps):
-            weights, momentum, loss = step(
-                weights, momentum, *examples.batch(BATCH_FRAMES, strength)
-            )
-            if index % 250 == 0:
-                print(f"step {index} of {steps}: loss {loss:.3f}", flush=True)
-        members.append(weights)
-    return {name: np.stack([member[name] for member in members]) for name in members[0]}
+    strength = (STRENGTHS if speakers > 1 else ONE_SPEAKER_STRENGTHS)[member]
+    weights = initial_weights(width, len(words), examples.random)
+    momentum = optimiser.init(weights)
+    for index in range(steps):
+        weights, momentum, loss = step(weights, momentum, *examples.batch(BATCH_FRAMES, strength))
+        if index % 250 == 0:
+            print(f"step {index} of {steps}: loss {loss:.3f}", flush=True)
+    return {name: np.asarray(array)[None] for name, array in weights.items()}

@@ -160,28 +160,26 @@ class Plan:
             **self.shape,
         )
 
-    def _model(self, model: str, method: Json) -> Job:
-        """The lead's own HMM, or a model of the states along its alignment."""
+    def _model(self, model: str, method: Json) -> list[Job]:
+        """The lead's own HMM, a model of the states along its alignment, or a network's members."""
         hmm, front_end = self._hmm(method), catalogue.training_front_end(model)
         if front_end == hmm.arguments["front_end"]:
-            return hmm
+            return [hmm]
         alignment = self._add("align", hmm.label, hmm=hmm, features=hmm.arguments["features"])
-        shared = {
+        shared: Json = {
             "alignment": alignment,
             "features": self._features(front_end, self.audio["train"], method),
         }
         if model != catalogue.NETWORK:
-            return self._add(
-                "fit",
-                f"{_label(front_end)}@{hmm.label}",
-                front_end=front_end,
-                **shared,
-                **self.shape,
-            )
+            label = f"{_label(front_end)}@{hmm.label}"
+            return [self._add("fit", label, front_end=front_end, **shared, **self.shape)]
         recipe = {key: method["network"][key] for key in ("noise", "voices", "steps")}
         noises = list(self.noises.values()) if recipe["noise"] == "test" else []
-        label = f"{recipe['noise']}@{hmm.label}"
-        return self._add("network", label, recipe=recipe, noises=noises, **shared, **self.common)
+        shared |= {"recipe": recipe, "noises": noises, **self.common}
+        return [
+            self._add("network", f"{recipe['noise']}-{i + 1}@{hmm.label}", member=i, **shared)
+            for i in range(method["network"]["members"])
+        ]
 
     def _floor(self) -> Job:
         if self.floor is None:

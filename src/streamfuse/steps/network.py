@@ -1,4 +1,4 @@
-"""Train the network on the lead's alignment."""
+"""Train one member of the network on the lead's alignment."""
 
 import numpy as np
 
@@ -18,6 +18,7 @@ def run(
     features: str,
     alignment: str,
     recipe: Json,
+    member: int,
     noises: list[str],
     rate: int,
     seed: int,
@@ -31,7 +32,8 @@ def run(
     logs, paths = zip(*kept, strict=True)
     recorded = [filterbank(load_arrays(noise)[1]["samples"], rate) for noise in noises]
     lexicon = Lexicon(aligned.description["lexicon"])
-    examples = Examples(logs, paths, lexicon, rate, recipe, recorded, random_for(seed, "network"))
+    random = random_for(seed, "network", member)
+    examples = Examples(logs, paths, lexicon, rate, recipe, recorded, random)
     speakers = {utterance["speaker"] for utterance in aligned.utterances}
-    weights = train_network(examples, len(speakers), recipe["steps"])
+    weights = train_network(examples, member, len(speakers), recipe["steps"])
     save_arrays(job.output, {}, {f"network:{name}": array for name, array in weights.items()})

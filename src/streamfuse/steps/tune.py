@@ -1,5 +1,7 @@
 """Settle a method's open values, and save it with its models as one recogniser."""
 
+import numpy as np
+
 from streamfuse.arrays import Json
 from streamfuse.methods.tuning import tune
 from streamfuse.steps.context import Context
@@ -14,10 +16,10 @@ def run(
 ) -> None:  # fmt: skip
     about, lead = load_arrays(hmm)
     arrays = {"transitions": lead["transitions"]}
-    for model, path in models.items():
-        arrays |= {
-            f"{model}:{name}": array for name, array in part(model, load_arrays(path)[1]).items()
-        }
+    for model, paths in models.items():
+        members = [part(model, load_arrays(path)[1]) for path in paths]
+        for name in members[0]:
+            arrays[f"{model}:{name}"] = np.concatenate([each[name] for each in members])
     subtraction = read_json(floor) if floor else {"floor": 0}
     description = {key: about[key] for key in ("lexicon", "rate")}
     description |= {"grammar": grammar, "method": method, "floor": subtraction["floor"]}
