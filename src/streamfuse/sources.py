@@ -49,3 +49,8 @@ def code_digest(module: str) -> str:
     templates = sorted(path for folder in folders for path in folder.glob("templates/*.html"))
     contents = [*map(_source, modules), *map(Path.read_bytes, templates)]
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
+
+
+def is_unchanged(module: str) -> bool:
+    """Whether the files are still as this process first read them."""
+    return all(_file(name).read_bytes() == _source(name) for name in own_modules(module))

@@ -197,6 +197,17 @@ def test_looking_ahead_keeps_a_path_that_starts_badly():
     assert narrow([masked], 13).score == pytest.approx(exact([same_scores], 13).score)
 
 
+def test_looking_ahead_honours_a_state_that_is_allowed_for_one_frame(random):
+    lexicon, path = Lexicon({"a": 1, "b": 1}), [0, 3, 1, 0, 0]
+    frames = missing_data.masked_frames(np.ones((5, 16)), np.ones((5, 8)), Kind.HARD_MASK)
+    mixtures = random_mixtures(random, [1] * 5, 16)
+    masked = missing_data.missing_data_scorer(mixtures, Kind.HARD_MASK).on(frames)
+    table = np.where(np.eye(5)[path], 0, -np.inf)
+    table[:, 4] = -3000
+    search = Search(compile_grammar(lexicon, None), lexicon.initial_transitions(), 150)
+    assert search([masked, TABLE.on(table)], 5).states.tolist() == path
+
+
 def test_schedules_have_sixteen_passes():
     assert schedule(3) == [1] * 6 + [2] * 3 + [3] * 7
     assert schedule(32) == [1] * 6 + [2, 2, 4, 4, 8, 8, 16, 16, 32, 32]

@@ -13,6 +13,7 @@ import pytest
 from changes import TABLES
 from support import (
     COMMAND,
+    ROOT,
     read_rows,
     result_files,
     streamfuse,
@@ -118,11 +119,47 @@ def test_what_one_job_changes_does_not_reach_the_next(tmp_path):
     assert len(set(workers)) == 1
 
 
-@pytest.mark.parametrize("victims", ["[os.getpid()]", "[os.getppid(), os.getpid()]"])
-def test_a_job_or_its_worker_killed_from_outside_is_reported(tmp_path, victims):
-    with_recogniser(tmp_path, f"import os\nfor pid in {victims}:\n    os.kill(pid, 9)\n")
+@pytest.mark.parametrize("victim", ["os.getpid()", "os.getppid()"])
+def test_a_job_or_its_worker_killed_from_outside_is_reported(tmp_path, victim):
+    with_recogniser(
+        tmp_path,
+        f"import os\nos.kill({victim}, 9)\ndef transcribe(samples, rate):\n    return ''\n",
+    )
     errors = streamfuse(tmp_path, "run", TABLES, succeeds=False, timeout=120).stderr
     assert "recognise failed: It left no message" in errors
+
+
+def test_a_job_behaves_as_a_process_of_its_own(tmp_path):
+    """It has no input, gets the temporary folder and ends in order, however loud a library is."""
+    with_recogniser(
+        tmp_path,
+        "import atexit, subprocess, tempfile\n"
+        "subprocess.run(['cat'])\n"
+        "atexit.register(tempfile.mkstemp, '.ended')\n"
+        "def transcribe(samples, rate):\n"
+        "    return 'one'\n",
+    )
+    (scratch := tmp_path / "scratch").mkdir()
+    command = ["run", TABLES, "--default-resources", f"tmpdir='{scratch}'"]
+    streamfuse(tmp_path, *command, env={"NUMBA_DEBUG_CACHE": "1"}, timeout=300)
+    assert len(list(scratch.glob("*.ended"))) == 2
+
+
+def test_code_edited_during_a_run_stops_it(tmp_path):
+    package = shutil.copytree(ROOT / "src", tmp_path / "copy/src")
+    for name in ("Snakefile", "config.yaml", "workflow"):
+        (package.parent / name).symlink_to(ROOT / name)
+    with_recogniser(
+        tmp_path,
+        "import streamfuse.steps.recognise as step\n"
+        f"assert step.__file__.startswith({str(package)!r})\n"
+        "open(step.__file__, 'a').write('# edited\\n')\n"
+        "def transcribe(samples, rate):\n"
+        "    return 'one'\n",
+    )
+    env = {"PYTHONPATH": str(package)}
+    errors = streamfuse(tmp_path, "run", TABLES, "--cores=1", succeeds=False, env=env).stderr
+    assert "code changed during the run" in errors
 
 
 def test_termination_does_not_wait_for_the_schedulers_own_lock():

@@ -12,7 +12,7 @@ rule download:
         mem_mb=project.scaled("download", 500, per_hour=0),
         runtime=project.scaled("download", 240, per_hour=0),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule prepare:
@@ -29,7 +29,7 @@ rule prepare:
         mem_mb=project.scaled("prepare", 1500, per_hour=10),
         runtime=project.scaled("prepare", 5, per_hour=3),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule noise:
@@ -46,7 +46,7 @@ rule noise:
         mem_mb=project.scaled("noise", 1500, per_hour=0),
         runtime=project.scaled("noise", 5, per_hour=0),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule check:
@@ -63,4 +63,4 @@ rule check:
         mem_mb=project.scaled("check", 500, per_hour=10),
         runtime=project.scaled("check", 5, per_hour=0.1),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)

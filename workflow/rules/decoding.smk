@@ -12,7 +12,7 @@ rule tune_floor:
         mem_mb=project.scaled("tune_floor", 1000, per_hour=500),
         runtime=project.scaled("tune_floor", 10, per_hour=10),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule tune:
@@ -29,7 +29,7 @@ rule tune:
         mem_mb=project.scaled("tune", 1000, per_hour=10),
         runtime=project.scaled("tune", 15, per_hour=2),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule decode:
@@ -45,7 +45,7 @@ rule decode:
         mem_mb=project.scaled("decode", 1000, per_hour=100),
         runtime=project.scaled("decode", 3, per_hour=5),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule recognise:
@@ -61,7 +61,7 @@ rule recognise:
         mem_mb=project.scaled("recognise", 4000, per_hour=100),
         runtime=project.scaled("recognise", 20, per_hour=120),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule sensitivity:
@@ -77,4 +77,4 @@ rule sensitivity:
         mem_mb=project.scaled("sensitivity", 1000, per_hour=100),
         runtime=project.scaled("sensitivity", 3, per_hour=1),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)

@@ -12,7 +12,7 @@ rule features:
         mem_mb=project.scaled("features", 1500, per_hour=10),
         runtime=project.scaled("features", 5, per_hour=1),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule test_features:
@@ -28,4 +28,4 @@ rule test_features:
         mem_mb=project.scaled("test_features", 1000, per_hour=100),
         runtime=project.scaled("test_features", 3, per_hour=2),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)

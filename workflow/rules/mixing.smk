@@ -11,7 +11,7 @@ rule mix:
         mem_mb=project.scaled("mix", 1000, per_hour=100),
         runtime=project.scaled("mix", 3, per_hour=1),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule mix_dev:
@@ -27,4 +27,4 @@ rule mix_dev:
         mem_mb=project.scaled("mix_dev", 1000, per_hour=100),
         runtime=project.scaled("mix_dev", 3, per_hour=1),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)

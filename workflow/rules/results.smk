@@ -21,7 +21,7 @@ rule tables:
         mem_mb=project.scaled("tables", 1500, per_hour=20),
         runtime=project.scaled("tables", 5, per_hour=0.5),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule report:
@@ -40,7 +40,7 @@ rule report:
         mem_mb=project.scaled("report", 1500, per_hour=20),
         runtime=project.scaled("report", 5, per_hour=0.5),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule summary:
@@ -59,4 +59,4 @@ rule summary:
         mem_mb=project.scaled("summary", 500, per_hour=0),
         runtime=project.scaled("summary", 5, per_hour=0),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)

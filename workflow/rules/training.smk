@@ -12,7 +12,7 @@ rule train:
         mem_mb=project.scaled("train", 1500, per_hour=20),
         runtime=project.scaled("train", 5, per_hour=2),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule align:
@@ -29,7 +29,7 @@ rule align:
         mem_mb=project.scaled("align", 1500, per_hour=10),
         runtime=project.scaled("align", 5, per_hour=1),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule fit:
@@ -45,7 +45,7 @@ rule fit:
         mem_mb=project.scaled("fit", 1500, per_hour=10),
         runtime=project.scaled("fit", 5, per_hour=1),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)
 
 
 rule network:
@@ -62,4 +62,4 @@ rule network:
         mem_mb=project.scaled("network", 1500, per_hour=30),
         runtime=project.scaled("network", 20, per_hour=5),
     run:
-        run_job(input[0], threads, log[0])
+        run_job(input[0], threads, log[0], resources.tmpdir)

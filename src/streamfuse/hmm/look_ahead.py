@@ -19,10 +19,18 @@ def _even_frames(scorer: Scorer, frames: int, states: int) -> Array:
     return score_all(fuse([scorer.on(even)]), len(even), states)
 
 
-def rough_scores(scorers: Sequence[Scorer], frames: int, states: int) -> Array:
-    """(frames, states), less each frame's best. Odd frames take the better of their neighbours."""
+def _at_half_rate(scorers: Sequence[Scorer], frames: int, states: int) -> Array:
+    """Less each frame's best. Odd frames take the better of their neighbours."""
     even = np.sum([_even_frames(scorer, frames, states) for scorer in scorers], axis=0)
-    even = np.maximum(even, -1e6)  # a user's likelihood may rule a state out
     even -= even.max(axis=1, keepdims=True)
     t = np.arange(frames)
     return np.asarray(np.maximum(even[t // 2], even[np.minimum((t + 1) // 2, len(even) - 1)]))
+
+
+def rough_scores(scorers: Sequence[Scorer], frames: int, states: int) -> Array:
+    """(frames, states), finite and at most zero."""
+    scores = _at_half_rate([each for each in scorers if each.kind != Kind.TABLE], frames, states)
+    # Ready scores cost nothing, and a user's may change abruptly or rule a state out.
+    tables = [each for each in scorers if each.kind == Kind.TABLE]
+    scores = np.maximum(scores + score_all(fuse(tables), frames, states), -1e6)
+    return np.asarray(scores - scores.max(axis=1, keepdims=True))

@@ -29,13 +29,13 @@ def _take() -> subprocess.Popen[str]:
     )
 
 
-def run_job(order: str, threads: int, log: str) -> None:
+def run_job(order: str, threads: int, log: str, temporary_folder: str) -> None:
     """Safe to call from several threads: there is a worker for each job that runs at once."""
     worker = _take()
     assert worker.stdin and worker.stdout
-    print(json.dumps([order, threads, log]), file=worker.stdin, flush=True)
+    print(json.dumps([order, threads, log, temporary_folder]), file=worker.stdin, flush=True)
     status = worker.stdout.readline().strip()
-    if status:
+    if status.lstrip("-").isdigit():
         _idle.append(worker)
     if status != "0":
         raise JobFailed(f"Exit status {status or worker.wait()}. See {log}")

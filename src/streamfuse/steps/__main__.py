@@ -1,4 +1,4 @@
-"""A worker. It reads [order, threads, log] from each line, and answers with an exit status.
+"""A worker. It reads a request from each line, and answers with the job's exit status.
 
 It loads each step's libraries and kernels once, and forks for each job, so that nothing that one
 job does can reach another.
@@ -8,12 +8,13 @@ import os
 
 # Before NumPy loads: sums must not depend on the number of cores.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", VECLIB_MAXIMUM_THREADS="1")
+os.environ.update(MKL_NUM_THREADS="1", NUMEXPR_NUM_THREADS="1")
 
 import importlib
 import json
-import multiprocessing
 import resource
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -21,18 +22,16 @@ from pathlib import Path
 from streamfuse.arrays import Json
 from streamfuse.compute.collection import lasting_objects
 from streamfuse.errors import InputError
-from streamfuse.sources import code_digest, imported_packages
+from streamfuse.sources import code_digest, imported_packages, is_unchanged
 from streamfuse.steps.context import Context
 from streamfuse.storage.files import read_json
 from streamfuse.storage.logs import ERROR_MARK, TIMING_MARK
 
 
 def _warm_up(module: str) -> None:
-    if "jax" in imported_packages(module):  # its threads would not survive a fork
-        return
     with lasting_objects(), suppress(Exception):  # the job meets the same error, and has a log
-        code_digest(module)
-        importlib.import_module(module)
+        if "jax" not in imported_packages(module):  # its threads would not survive a fork
+            importlib.import_module(module)
         if jit := sys.modules.get("streamfuse.compute.jit"):
             jit.load_compiled()
 
@@ -40,21 +39,22 @@ def _warm_up(module: str) -> None:
 def _timing(warming_s: float, started: float) -> Json:
     usage = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     return {
-        "cpu_s": round(warming_s + sum(each.ru_utime + each.ru_stime for each in usage), 3),
+        "cpu_s": round(warming_s + sum(each.ru_utime + each.ru_stime for each in usage), 2),
         "wall_s": round(time.perf_counter() - started, 2),
         "peak_mb": max(each.ru_maxrss for each in usage)
         >> (20 if sys.platform == "darwin" else 10),
     }
 
 
-def _job(order: Json, threads: int, log: str, warming_s: float, started: float) -> None:
+def _carry_out(order: Json, threads: int, log: str) -> None:
+    module = order["module"]
     with open(log, "wb") as file:
         os.dup2(file.fileno(), sys.stdout.fileno())
-        if not getattr(sys.modules.get(order["module"]), "SHOWS_PROGRESS", False):
+        if not getattr(sys.modules.get(module), "SHOWS_PROGRESS", False):
             os.dup2(file.fileno(), sys.stderr.fileno())
     try:
-        step = importlib.import_module(order["module"])
-        if code_digest(order["module"]) != order["code"]:
+        step = importlib.import_module(module)
+        if code_digest(module) != order["code"] or not is_unchanged(module):
             raise InputError(
                 "streamfuse's code changed during the run. Run the same command again."
             )
@@ -62,24 +62,33 @@ def _job(order: Json, threads: int, log: str, warming_s: float, started: float) 
     except (InputError, OSError) as error:
         print(f"{ERROR_MARK}{error}")
         sys.exit(1)
-    print(TIMING_MARK + json.dumps(_timing(warming_s, started)))
 
 
-def serve() -> None:
+def serve(requests_fd: int, replies_fd: int) -> None:
+    """A job holds the replies open too, so that they end only when it has."""
     charged_s = 0.0  # of this process's time: each job's timing includes the loading for it
-    for line in sys.stdin:
-        started, (order_path, threads, log) = time.perf_counter(), json.loads(line)
-        order = read_json(order_path)
-        _warm_up(order["module"])
-        warming_s = time.process_time() - charged_s
-        charged_s += warming_s
-        arguments = order, threads, log, warming_s, started
-        job = multiprocessing.get_context("fork").Process(target=_job, args=arguments)
-        job.start()
-        job.join()
-        print(job.exitcode, flush=True)
+    with open(requests_fd, "rb") as requests:
+        for line in requests:
+            started, (order_path, threads, log, temporary) = time.perf_counter(), json.loads(line)
+            os.environ["TMPDIR"], tempfile.tempdir = temporary, None
+            order = read_json(order_path)
+            _warm_up(order["module"])
+            warming_s = time.process_time() - charged_s
+            charged_s += warming_s
+            sys.stdout.flush()
+            if not (job := os.fork()):
+                _carry_out(order, threads, log)
+                print(TIMING_MARK + json.dumps(_timing(warming_s, started)))
+                return
+            os.write(replies_fd, b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(job, 0)[1]))
 
 
 if __name__ == "__main__":
-    with suppress(KeyboardInterrupt, BrokenPipeError):
-        serve()
+    # Requests and replies leave the standard streams, which a library or a job might use.
+    channels = os.dup(0), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    try:
+        serve(*channels)
+    except (KeyboardInterrupt, BrokenPipeError):
+        sys.exit(1)
