@@ -27,3 +27,7 @@ def plugin_function(path: str, name: str, sources: Json) -> Callable[..., Any]:
     if function is None:
         raise InputError(f"{path} must define a function named `{name}`.")
     return function
+
+
+def any_loaded() -> bool:
+    return _module.cache_info().misses > 0

@@ -19,6 +19,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from streamfuse import plugins
 from streamfuse.arrays import Json
 from streamfuse.compute.collection import lasting_objects
 from streamfuse.errors import InputError
@@ -78,8 +79,10 @@ def serve(requests_fd: int, replies_fd: int) -> None:
             sys.stdout.flush()
             if not (job := os.fork()):
                 _carry_out(order, threads, log)
-                print(TIMING_MARK + json.dumps(_timing(warming_s, started)))
-                return
+                print(TIMING_MARK + json.dumps(_timing(warming_s, started)), flush=True)
+                if plugins.any_loaded():
+                    return
+                os._exit(0)  # an orderly end costs 40 ms, and only a user's code may need it
             os.write(replies_fd, b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(job, 0)[1]))
 
 
