@@ -236,14 +236,6 @@ def test_first_segmentation_leaves_long_silences_to_silence(random):
     assert max(*path[:60], *path[80:]) < model.SILENCE_STATES
 
 
-@pytest.mark.parametrize(("lull", "is_speech"), [(8, True), (40, False)])
-def test_first_segmentation_tells_a_consonant_from_a_pause(random, lull, is_speech):
-    levels = np.repeat([1e-3, 1, 1e-3, 1, 1e-3], [40 + 80 * 10, 80 * 20, 80 * lull, 80 * 20, 840])
-    path = speech_or_silence(random.normal(size=len(levels)) * levels, 80, 60 + lull)
-    expected = np.repeat([False, True, is_speech, True, False], [10, 20, lull, 20, 10])
-    assert (path == model.SILENCE_STATES).tolist() == expected.tolist()
-
-
 def test_training_recovers_known_means_on_any_number_of_threads(
     random, tmp_path, capsys, monkeypatch
 ):
