@@ -1,6 +1,6 @@
 """streamfuse beside HTK and Kaldi: python tests/benchmarks/speed.py FOLDER
 
-Needs about 25 GB in FOLDER and, with both peers on PATH, an idle machine for 40 minutes.
+Needs about 25 GB in FOLDER and, with both peers on PATH, an idle machine for 45 minutes.
 """
 
 import os
@@ -74,9 +74,12 @@ class Bench:
         self.say("compiling, once", f"{cold.cost.cpu_s - warm.cost.cpu_s:.0f} s")
 
     def time_baseline(self):
-        one, two, tenth = self.baseline(1), self.baseline(2), self.baseline(1, 0.1)
+        # Our stages take seconds, and writing files varies by a fifth from run to run.
+        runs = sorted((self.baseline(1) for _ in range(3)), key=lambda each: each.cost)
+        one, two, tenth = runs[1], self.baseline(2), self.baseline(1, 0.1)
         for stage, jobs in STAGES.items():
-            self.say(stage, against(one.cpu_s(*jobs), self.peers.get(stage)))
+            low, median, high = sorted(each.cpu_s(*jobs) for each in runs)
+            self.say(stage, f"{against(median, self.peers.get(stage))}; {low:.2f} to {high:.2f} s")
         self.say("accuracy", one.accuracy[0])
         self.say("the whole command", against(one.cost.cpu_s, sum(self.peers.values())))
         self.say("its wall time on 2 cores, against 1", against(two.cost.wall_s, one.cost.wall_s))
