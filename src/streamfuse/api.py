@@ -8,7 +8,7 @@ from streamfuse.audio import mixing
 from streamfuse.audio.noises import without_silence
 from streamfuse.audio.reading import read_audio
 from streamfuse.audio.samples import as_mono, resample
-from streamfuse.corpus.manifest import words_of
+from streamfuse.corpus.transcripts import words_of
 from streamfuse.errors import InputError
 from streamfuse.features import front_ends
 from streamfuse.methods import catalogue
@@ -48,5 +48,8 @@ def features(samples: ArrayLike, rate: int, kind: str = "mfcc") -> Array:
 
 
 def score(reference: str, hypothesis: str) -> Counts:
-    """Hits, substitutions, deletions and insertions, as HTK aligns them."""
+    """Hits, substitutions, deletions and insertions, as HTK aligns them.
+
+    With no words in the reference, `accuracy` is NaN.
+    """
     return count_errors(words_of(reference), words_of(hypothesis))

@@ -1,8 +1,26 @@
 """The exceptions that users are meant to see."""
 
+from typing import NamedTuple
+
+
+class Problem(NamedTuple):
+    """One fault in the input. The check gathers them, so that all are reported at once."""
+
+    place: str
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
+
 
 class InputError(Exception):
     """A problem in what the user supplied. Its message stands alone, without a traceback."""
+
+
+class UnusableAudio(InputError):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
 
 
 class JobFailed(Exception):

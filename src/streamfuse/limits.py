@@ -1,5 +1,6 @@
 """Sizes past which input is refused. docs/corpora.md states them."""
 
+MIN_RATE = 8000
 MAX_UTTERANCE_S = 120
 MAX_NOISE_S = 3600
 MAX_TABLE_BYTES = 100_000_000

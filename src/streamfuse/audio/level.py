@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from streamfuse.arrays import Array, for_kernel
+from streamfuse.audio.silence import without_silent_edges
 from streamfuse.compute.jit import kernel
 from streamfuse.compute.lanes import WIDTH, fill, if_less, load, store
 
@@ -34,8 +35,9 @@ def _active_samples(samples: Array, rate: int, thresholds: Array) -> Array:
 
 
 def active_level(samples: Array, rate: int) -> float:
-    """The RMS of speech while it is active; 0 for digital silence."""
-    samples = for_kernel(samples)
+    """The RMS of speech while it is active, without any DC; 0 for digital silence."""
+    samples = without_silent_edges(samples, rate)  # which need not share the speech's DC
+    samples = for_kernel(samples - samples.mean(dtype=np.float64).astype(samples.dtype))
     energy = float(np.square(samples).sum(dtype=np.float64))
     if energy == 0:
         return 0.0

@@ -7,10 +7,22 @@ from streamfuse.arrays import Array
 from streamfuse.errors import InputError
 
 MAX_CHANNELS = 64
+INVERTED_CORRELATION = -0.5
 
 
 def resample(samples: Array, rate: int, target_rate: int) -> Array:
     return samples if rate == target_rate else np.asarray(soxr.resample(samples, rate, target_rate))
+
+
+def _mixed_down(samples: Array) -> Array:
+    """The mean of the channels. One that is wired in reverse would cancel, so it is turned back."""
+    centred = samples - samples.mean(axis=0, dtype=np.float64)
+    products = centred.T @ centred
+    energies = products.diagonal()
+    # The first channel that is about as loud as any keeps its sign.
+    lead = np.argmax(energies >= energies.max() / 4)
+    is_inverted = products[lead] < INVERTED_CORRELATION * np.sqrt(energies * energies[lead])
+    return np.asarray(np.where(is_inverted, -samples, samples).mean(axis=1))
 
 
 def as_mono(samples: Array) -> Array:
@@ -29,4 +41,4 @@ def as_mono(samples: Array) -> Array:
         )
     if not samples.size:
         raise InputError("it holds no samples")
-    return np.asarray(samples.mean(axis=1) if samples.ndim == 2 else samples, np.float32)
+    return np.asarray(_mixed_down(samples) if samples.ndim == 2 else samples, np.float32)

@@ -1,9 +1,8 @@
 """Parallel maps whose results come in order, so that nothing depends on the number of cores."""
 
-import multiprocessing
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -11,18 +10,13 @@ Result = TypeVar("Result")
 
 
 def ordered_map(
-    function: Callable[[Item], Result], items: Iterable[Item], workers: int, processes: bool = False
+    function: Callable[[Item], Result], items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
-    """Holds only a few results at a time. Use processes for work that keeps the GIL."""
+    """Holds only a few results at a time."""
     if workers == 1:
         yield from map(function, items)
         return
-    pool: Executor = (
-        ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
-        if processes
-        else ThreadPoolExecutor(workers)
-    )
-    with pool:
+    with ThreadPoolExecutor(workers) as pool:
         pending: deque[Future[Result]] = deque()
         for item in items:
             pending.append(pool.submit(function, item))

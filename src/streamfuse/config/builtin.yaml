@@ -89,10 +89,8 @@ noises:
       - url: https://raw.githubusercontent.com/speechdnn/Noises/ea0eae0c5f43435a43ddc5fe72510767e7b04186/NoiseX-92/factory1.wav
         checksum: git:10c8ab6d1ccdc1b71b342be588b2dd5dc2494a82
       - url: https://spib.linse.ufsc.br/data/noise/factory1.mat
-  m109:
+  m109:  # the copy on GitHub is another recording, of 8 kHz and 8 bits
     download:
-      - url: https://raw.githubusercontent.com/speechdnn/Noises/ea0eae0c5f43435a43ddc5fe72510767e7b04186/NoiseX-92/m109.wav
-        checksum: git:e094c9c2805aacfb214a7b65b71e46854a97b50d
       - url: https://spib.linse.ufsc.br/data/noise/m109.mat
 
 downloads:

@@ -7,7 +7,7 @@ from streamfuse.arrays import Json
 from streamfuse.config.loading import BUILTIN_FILE, read_file
 from streamfuse.config.schema import Experiment, Method, Settings
 from streamfuse.config.studies import STUDIES, SUBTRACTION_FLOORS, WORD_STATES
-from streamfuse.corpus.manifest import words_of
+from streamfuse.corpus.transcripts import words_of
 from streamfuse.corpus.vocabulary import GRID_SLOTS, GRID_STATES
 from streamfuse.errors import InputError
 from streamfuse.methods.catalogue import is_own_file
@@ -48,7 +48,7 @@ def _corpus(settings: Settings, name: str, experiment: Experiment) -> Json:
     sources = [] if path else settings.downloads.get(kind, [])
     return corpus | {
         "path": path and find_path("", path),
-        "pad": kind in TIGHTLY_CUT if corpus["pad"] is None else corpus["pad"],
+        "pad": True if corpus["pad"] is None and kind in TIGHTLY_CUT else corpus["pad"],
         "speaks": "grid"
         if kind == "grid" or (kind, experiment.study) == ("synthetic", "joshi")
         else None,
@@ -105,6 +105,7 @@ def resolve(settings: Settings, name: str) -> Json:
         )
     return full | {
         "name": name,
+        "follows_corpus_rate": experiment.sample_rate is None,
         "seed": settings.seed,
         "corpus": corpus,
         "noises": [_noise(settings, noise) for noise in noises],

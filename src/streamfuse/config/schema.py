@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from streamfuse.limits import MAX_MIXTURES, MAX_STREAMS
+from streamfuse.limits import MAX_MIXTURES, MAX_STREAMS, MIN_RATE
 from streamfuse.methods.catalogue import MODELS, NETWORK, is_own_file
 
 # Each likelihood, and the only models that it fits.
@@ -167,7 +167,7 @@ class Experiment(Section):
         None
     )
     methods: Annotated[Names, Some] | None = None
-    sample_rate: Annotated[int, Field(ge=8000, le=48000)] | None = None
+    sample_rate: Annotated[int, Field(ge=MIN_RATE, le=48000)] | None = None
     mixtures: Annotated[int, Field(ge=1, le=MAX_MIXTURES)] | None = None
     states: Annotated[
         Count | dict[str, Count] | Literal["grid"] | None,

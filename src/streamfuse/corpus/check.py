@@ -1,109 +1,68 @@
-"""What is wrong with a prepared corpus, and a summary of what is in it."""
+"""What is wrong with a prepared corpus, and which of its utterances can be trained on."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from streamfuse.arrays import Json
-from streamfuse.corpus.manifest import SPLITS
+from streamfuse.corpus.manifest import SET_NAMES, SPLITS
+from streamfuse.errors import Problem
 
-NARROW = 0.85  # of the experiment's bandwidth
-SET_NAMES = {"train": "training", "dev": "development", "test": "test"}
+States = int | Mapping[str, int]  # of every word, or of each
+Sets = Mapping[str, list[Json]]
 
 
-def word_lengths(words: Iterable[str], states: int | Mapping[str, int]) -> dict[str, int]:
+def word_lengths(words: Iterable[str], states: States) -> dict[str, int]:
     return {w: states if isinstance(states, int) else states.get(w, 1) for w in words}
 
 
-def is_long_enough(utterance: Json, states: int | Mapping[str, int]) -> bool:
+def is_long_enough(utterance: Json, lengths: Mapping[str, int]) -> bool:
+    """A word without a length has no model, and needs no frames."""
+    return bool(utterance["frames"] >= sum(lengths.get(word, 0) for word in utterance["words"]))
+
+
+def is_trainable(utterance: Json, states: States) -> bool:
     lengths = word_lengths(utterance["words"], states)
-    return bool(utterance["frames"] >= sum(lengths[word] for word in utterance["words"]))
+    return is_long_enough(utterance, lengths) and not utterance["silent"]
 
 
-def is_trainable(utterance: Json, states: int | Mapping[str, int]) -> bool:
-    return is_long_enough(utterance, states) and not utterance["silent"]
+def trained_words(training: list[Json], states: States) -> dict[str, int]:
+    """With their lengths. An unreadable file has its own problem, so its words count."""
+    usable = (each for each in training if not each["frames"] or is_trainable(each, states))
+    return word_lengths(sorted({word for each in usable for word in each["words"]}), states)
 
 
-def _listing(title: str, examples: Mapping[str, str]) -> list[str]:
-    listed = ", ".join(f"{word!r} (in {name})" for word, name in sorted(examples.items()))
-    return [f"{title}: {listed}"] if examples else []
+def _words_outside(utterances: list[Json], known: Collection[str], cause: str) -> list[Problem]:
+    places = {w: each["id"] for each in reversed(utterances) for w in each["words"]}
+    outside = sorted(places.keys() - known)
+    return [Problem(f"{word!r} (in {places[word]})", cause) for word in outside]
 
 
-def _words_outside(utterances: list[Json], known: Iterable[str]) -> dict[str, str]:
-    known = set(known)
-    return {w: each["id"] for each in reversed(utterances) for w in each["words"] if w not in known}
+def _grammar_problems(
+    sets: Sets, trained: Collection[str], grammar: list[list[str]]
+) -> Iterator[Problem]:
+    allowed = {word for slot in grammar for word in slot}
+    yield from _words_outside(sets["train"], allowed, "this training word is outside the grammar")
+    for number, slot in enumerate(grammar, 1):
+        if trained and not any(word in trained for word in slot):
+            yield Problem(f"The grammar's slot {number}", "training hears none of its words")
+    for each in sets["test"] + sets["dev"]:
+        words = each["words"]
+        pairs = zip(words, grammar, strict=False)
+        fits = len(words) == len(grammar) and all(word in slot for word, slot in pairs)
+        if words and not fits and allowed.issuperset(words):
+            yield Problem(each["id"], f"the grammar cannot produce {' '.join(words)!r}")
 
 
-def word_problems(
-    sets: Mapping[str, list[Json]], states: int | Mapping[str, int], grammar: list[list[str]] | None
-) -> list[str]:
-    problems = [
-        f"The {SET_NAMES[split]} set is empty: add recordings, or give each one's split"
-        for split in SPLITS
-        if not sets[split]
-    ]
-    everything = [each for split in SPLITS for each in sets[split]]
-    # A file that could not be read has its own message, and must not make its words look unseen.
-    trained = {
-        w for u in sets["train"] if not u["frames"] or is_trainable(u, states) for w in u["words"]
-    }
-    problems += _listing(
-        "Test words that training never hears", _words_outside(sets["test"], trained)
-    )
+def word_problems(sets: Sets, states: States, grammar: list[list[str]] | None) -> Iterator[Problem]:
+    trained = trained_words(sets["train"], states)
+    for split in SPLITS:
+        place = f"The {SET_NAMES[split]} set"
+        if not sets[split]:
+            yield Problem(place, "it is empty; add recordings, or give each one's split")
+        elif not any(each["words"] for each in sets[split]):
+            yield Problem(place, "its transcripts hold no words")
+        elif split == "train" and not trained:
+            yield Problem(place, "each utterance is silent, or shorter than its words' states")
     if not isinstance(states, int):
-        problems += _listing(
-            "Words that `states` gives no size", _words_outside(everything, states)
-        )
+        yield from _words_outside(sets["train"], states, "`states` gives this word no size")
     if grammar:
-        outside = _words_outside(everything, (word for slot in grammar for word in slot))
-        problems += _listing("Words outside the grammar", outside)
-        for each in sets["test"] + sets["dev"]:
-            pairs = zip(each["words"], grammar, strict=False)
-            fits = len(each["words"]) == len(grammar) and all(word in slot for word, slot in pairs)
-            if not fits and not outside.keys() & set(each["words"]):
-                problems.append(
-                    f"{each['id']}: the grammar cannot produce {' '.join(each['words'])!r}"
-                )
-    return problems
-
-
-def left_out(sets: Mapping[str, list[Json]], states: int | Mapping[str, int]) -> list[str]:
-    return [
-        f"{each['id']}: left out of training, being "
-        + ("digital silence" if each["silent"] else "shorter than its words' states")
-        for each in sets["train"]
-        if not is_trainable(each, states)
-    ]
-
-
-def caveats(
-    sets: Mapping[str, list[Json]],
-    states: int | Mapping[str, int],
-    bandwidths: Mapping[str, int],
-    rate: int,
-) -> list[str]:
-    """What a reader of the results must know."""
-    notes = []
-    speakers = {split: {each["speaker"] for each in sets[split]} for split in SPLITS}
-    if shared := speakers["train"] & speakers["test"]:
-        notes.append(
-            f"The test is not speaker-independent: training hears {len(shared)} of its "
-            f"{len(speakers['test'])} speakers, in other recordings."
-        )
-    notes += [
-        f"{name} reaches only about {hz} Hz of the experiment's {rate // 2} Hz bandwidth."
-        for name, hz in bandwidths.items()
-        if hz < NARROW * rate / 2
-    ]
-    if short := [each["id"] for each in sets["test"] if not is_long_enough(each, states)]:
-        notes.append(f"Too short for their words, which count as deletions: {', '.join(short)}.")
-    return notes
-
-
-def summarise(utterances: list[Json]) -> Json:
-    return {
-        "utterances": len(utterances),
-        "speakers": len({each["speaker"] for each in utterances}),
-        "words": sum(len(each["words"]) for each in utterances),
-        "hours": round(sum(each["frames"] for each in utterances) / 360_000, 3),
-        "rates": dict(Counter(str(each["rate"]) for each in utterances)),
-    }
+        yield from _grammar_problems(sets, trained, grammar)

@@ -12,6 +12,7 @@ from streamfuse.corpus.manifest import Clip, Manifest, Utterance, audio_files
 from streamfuse.corpus.splits import by_speaker, drawn
 from streamfuse.corpus.tidigits import TEST_SPEAKERS_OF_A_GENDER
 from streamfuse.corpus.vocabulary import DIGITS
+from streamfuse.errors import Problem
 
 STRING_LENGTHS = (1, 2, 3, 4, 5, 7, 1)  # in TIDIGITS' proportions
 
@@ -34,7 +35,8 @@ def read_audiomnist(folder: Path, seed: int) -> Manifest:
                 for name, about in json.loads(path.read_bytes()).items()
             }
         except (ValueError, KeyError, TypeError, AttributeError):
-            manifest.problems.append(f"{path}: it is not JSON with a gender for each speaker")
+            cause = "it is not JSON with a gender for each speaker"
+            manifest.problems.append(Problem(str(path), cause))
             continue
         speakers = drawn((each.speaker for each in manifest.utterances), seed)
         groups = [

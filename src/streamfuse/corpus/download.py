@@ -1,84 +1,113 @@
-"""Fetching a corpus or a noise, checking it and unpacking it."""
+"""Fetching a corpus or a noise from the first of its sources that works, with patience."""
 
 import hashlib
+import sys
 import time
-import zipfile
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import urlsplit
 
-import pooch
-import soundfile
-
 from streamfuse.arrays import Json
-from streamfuse.audio.reading import read_audio
+from streamfuse.corpus.transfer import Interrupted, size_of, transfer
+from streamfuse.corpus.unpacking import keep_noise, unpack_corpus, unpack_matlab_noise
 from streamfuse.errors import InputError
-from streamfuse.limits import MAX_NOISE_S
+from streamfuse.seeds import stable_number
 from streamfuse.storage.files import remove
 
-ATTEMPTS = 3
-TIMEOUT_S = 60
-NOISEX_RATE = 19980  # its MATLAB files do not say
-NOISE_FILE = "noise.wav"
+WAITS_S = (2, 5, 15, 45, 120, 300)  # between attempts; they start again when a transfer gains
+LONGEST_WAIT_S = 3600  # if a host asks for more, the run ends and says so
 
 
-def _fetch(source: Json, folder: Path) -> Path:
-    kind, _, expected = (source["checksum"] or "").partition(":")
-    downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_S, chunk_size=1 << 20)
-    known = None if kind == "git" else source["checksum"]
-    path = Path(pooch.retrieve(source["url"], known, ".download", folder, downloader=downloader))
+@dataclass
+class Source:
+    url: str
+    checksum: str | None
+    recordings: int | None
+    transfers: Path  # outlives the run, so that the next one can go on
+
+    @property
+    def part(self) -> Path:
+        return self.transfers / f"{stable_number(self.url):x}.part"
+
+    @property
+    def whole(self) -> Path:
+        return self.part.with_suffix(".whole")
+
+
+def _matches(path: Path, checksum: str) -> bool:
+    kind, _, expected = checksum.partition(":")
+    start = hashlib.new("sha1" if kind == "git" else kind, usedforsecurity=False)
     if kind == "git":
-        data = path.read_bytes()
-        if hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest() != expected:
-            raise ValueError(f"its content does not match the checksum {source['checksum']}")
-    return path
+        start.update(b"blob %d\0" % size_of(path))
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, lambda: start).hexdigest() == expected
 
 
-def _unpack(archive: Path, recordings: int | None, folder: Path) -> None:
-    with zipfile.ZipFile(archive) as zipped:
-        members = [PurePosixPath(name) for name in zipped.namelist()]
-        if outside := [path for path in members if path.is_absolute() or ".." in path.parts]:
-            raise ValueError(f"the archive would write outside its folder: {outside[0]}")
-        wanted = [
-            p for p in members if p.suffix.lower() in (".wav", ".txt") and "__MACOSX" not in p.parts
-        ]
-        found = sum(path.suffix.lower() == ".wav" for path in wanted)
-        if recordings and found != recordings:
-            raise ValueError(f"it holds {found} recordings, not {recordings}")
-        zipped.extractall(folder, map(str, wanted))
+def _fetch(source: Source) -> None:
+    is_resumed = size_of(source.part) > 0
+    transfer(source.url, source.part)
+    if source.checksum and not _matches(source.part, source.checksum):
+        remove(source.part)
+        if is_resumed:  # the fault may lie in the earlier bytes
+            return _fetch(source)
+        raise ValueError(f"its content does not match the checksum {source.checksum}")
+    source.part.replace(source.whole)
+    return None
 
 
-def _keep_noise(download: Path, url: str, folder: Path) -> None:
-    if urlsplit(url).path.endswith(".mat"):
-        from scipy.io import loadmat, matlab
+def _fill(folder: Path, source: Source, is_noise: bool) -> None:
+    was_kept = source.whole.exists()
+    if not was_kept:
+        _fetch(source)
+    remove(folder)
+    folder.mkdir()
+    try:
+        if not is_noise:
+            unpack_corpus(source.whole, source.recordings, folder)
+        elif urlsplit(source.url).path.endswith(".mat"):
+            unpack_matlab_noise(source.whole, folder)
+        else:
+            keep_noise(source.whole, folder)
+    except ValueError as error:
+        if was_kept and not (source.checksum and _matches(source.whole, source.checksum)):
+            remove(source.whole)  # the host may have a good copy by now
+            return _fill(folder, source, is_noise)
+        raise ValueError(f"{error} (the file is kept as {source.whole})") from error
+    return None
 
-        try:
-            [samples] = (v for name, v in loadmat(download).items() if not name.startswith("__"))
-        except matlab.MatReadError as error:
-            raise ValueError(error) from error
-        samples = samples.ravel().astype(float)
-        soundfile.write(folder / NOISE_FILE, samples / abs(samples).max(), NOISEX_RATE, "FLOAT")
-    else:
-        read_audio(download, max_s=MAX_NOISE_S)
-        download.replace(folder / NOISE_FILE)
 
-
-def download(sources: list[Json], is_noise: bool, folder: Path, setting: str) -> str:
-    """Fill `folder` from the first source that works, and return its address."""
-    pooch.get_logger().setLevel("WARNING")
-    failures = {}
-    for attempt in range(ATTEMPTS):
-        time.sleep(attempt)
-        for source in sources:
+def download(
+    listed: list[Json], is_noise: bool, folder: Path, transfers: Path, setting: str
+) -> str:
+    """Fill `folder`, and return the address that served. `transfers` holds unfinished work."""
+    transfers.mkdir(parents=True, exist_ok=True)
+    sources = [Source(**each, transfers=transfers) for each in listed]
+    failures: dict[str, str] = {}
+    waits, most_bytes = iter(WAITS_S), 0
+    while True:
+        asked_s = 0.0
+        for source in list(sources):
             try:
-                path = _fetch(source, folder)
-                if is_noise:
-                    _keep_noise(path, source["url"], folder)
-                else:
-                    _unpack(path, source["recordings"], folder)
-                remove(path)
-                return str(source["url"])
-            except (OSError, ValueError, zipfile.BadZipFile, InputError) as error:
-                failures[source["url"]] = error
-                remove(folder)
-    causes = "".join(f"\n  {url}: {error}" for url, error in failures.items())
-    raise InputError(f"The download failed:{causes}\nTo use a local copy instead, set {setting}.")
+                _fill(folder, source, is_noise)
+                return source.url
+            except Interrupted as error:
+                failures[source.url] = str(error)
+                if error.wait_s <= LONGEST_WAIT_S:
+                    asked_s = max(asked_s, error.wait_s)
+                    continue
+                failures[source.url] += f", and asks for {error.wait_s / 3600:.1f} hours' pause"
+            except ValueError as error:
+                failures[source.url] = str(error)
+            sources.remove(source)
+        if (fetched := sum(size_of(source.part) for source in sources)) > most_bytes:
+            waits, most_bytes = iter(WAITS_S), fetched
+        if not sources or (wait_s := next(waits, None)) is None:
+            break
+        pause_s, url = max(wait_s, asked_s), sources[0].url
+        print(f"\n{url}: {failures[url]}. Trying again in {pause_s:.0f} s.", file=sys.stderr)
+        time.sleep(pause_s)
+    causes = "".join(f"\n  {url}: {cause}" for url, cause in failures.items())
+    raise InputError(
+        f"The download failed:{causes}\nRun the same command to go on from what has arrived. "
+        f"To use a local copy instead, set {setting}."
+    )

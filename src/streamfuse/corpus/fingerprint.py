@@ -1,4 +1,4 @@
-"""Digests of files' content, remembered while a file's size, times and inode stay the same."""
+"""Digests of audio, remembered while a file's size, times and inode stay the same."""
 
 import contextlib
 import hashlib
@@ -8,47 +8,89 @@ import stat
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from streamfuse.corpus.manifest import Utterance
+import numpy as np
+from xxhash import xxh3_64_hexdigest
+
+from streamfuse.arrays import Array
+from streamfuse.audio.reading import read_compact
+from streamfuse.corpus.manifest import Clip, Utterance
+from streamfuse.errors import UnusableAudio
+from streamfuse.limits import MAX_UTTERANCE_S
+from streamfuse.sources import code_digest
 from streamfuse.storage.files import read_json, write_text
 
 MEMORY = Path("results/.digests.json")
 SETTLED_NS = 2 * 10**9  # a file this fresh could change again within one tick of a coarse clock
 
 
+class Fingerprint(NamedTuple):
+    exact: str  # changes with any sample, with the rate, and with the reason for a refusal
+    sound: str = ""  # shared by copies of a recording; empty for silence and unreadable files
+    rate: int = 0
+
+
 def digest_of(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-class Fingerprints:
-    def __init__(self) -> None:
-        self._known: dict[str, list[str]] = {}
-        self._changed = False
-        with contextlib.suppress(OSError, ValueError):
-            self._known = read_json(MEMORY)
+def _sound(samples: Array) -> str:
+    """Of the samples in 16 bits, without zeros at the edges: copies may differ in both."""
+    if samples.dtype != np.int16:
+        samples = np.rint(np.clip(samples * 32768, -32768, 32767)).astype(np.int16)
+    if not (samples[0] and samples[-1]):
+        sounding = samples != 0
+        samples = samples[sounding.argmax() : len(samples) - sounding[::-1].argmax()]
+    is_silent = samples[0] == samples[len(samples) // 2] and (samples == samples[0]).all()
+    return "" if is_silent else xxh3_64_hexdigest(samples.data)
 
-    def file(self, path: str) -> str:
+
+def _measured(clip: Clip, max_s: float) -> Fingerprint:
+    try:
+        samples, rate = read_compact(clip.source, clip.span_s, max_s, clip.channel)
+    except UnusableAudio as error:
+        return Fingerprint(error.problem.cause)
+    return Fingerprint(f"{xxh3_64_hexdigest(samples.data)} {rate}", _sound(samples), rate)
+
+
+class Fingerprints:
+    """Each clip is measured once in the life of this object, and seldom again in later ones."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Clip, Fingerprint] = {}
+        self._remembered: dict[str, list[Any]] = {}
+        self._changed = False
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+            self._remembered = read_json(MEMORY)[code_digest(__name__)]
+
+    def _current(self, clip: Clip, max_s: float) -> Fingerprint:
         try:
-            status = os.stat(path)
-            if not stat.S_ISREG(status.st_mode):
-                return "not a file"
-            state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
-            if (known := self._known.get(path)) and known[0] == state:
-                return known[1]
-            with open(path, "rb", buffering=0) as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+            status = os.stat(clip.source)
         except OSError as error:
-            return f"unreadable: {error.strerror}"
-        if time.time_ns() - status.st_ctime_ns > SETTLED_NS:
-            self._known[path], self._changed = [state, digest], True
-        return digest
+            return Fingerprint(str(error.strerror))
+        if not stat.S_ISREG(status.st_mode):
+            return Fingerprint("not a file")
+        key = f"{clip.source} {clip.span_s} {clip.channel}"
+        state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        if (known := self._remembered.get(key)) and known[0] == state:
+            return Fingerprint(*known[1:])
+        found = _measured(clip, max_s)
+        if found.rate and time.time_ns() - status.st_ctime_ns > SETTLED_NS:
+            self._remembered[key], self._changed = [state, *found], True
+        return found
+
+    def of(self, clip: Clip, max_s: float = MAX_UTTERANCE_S) -> Fingerprint:
+        if clip not in self._seen:
+            self._seen[clip] = self._current(clip, max_s)
+        return self._seen[clip]
 
     def utterances(self, utterances: Sequence[Utterance]) -> str:
-        sources = dict.fromkeys(clip.source for each in utterances for clip in each.clips)
-        return digest_of([utterances, [*map(self.file, sources)]])
+        return digest_of(
+            [utterances, [self.of(c).exact for each in utterances for c in each.clips]]
+        )
 
     def save(self) -> None:
         if self._changed:
-            write_text(MEMORY, json.dumps(self._known))
+            write_text(MEMORY, json.dumps({code_digest(__name__): self._remembered}))
             self._changed = False

@@ -2,20 +2,25 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from streamfuse.errors import Problem
+from streamfuse.typed_files import read_decoded
+
 SPLITS = ("train", "dev", "test")
+SET_NAMES = {"train": "training", "dev": "development", "test": "test"}
 AUDIO_SUFFIXES = (".wav", ".flac", ".sph")
-PUNCTUATION = '.,;:!?"“”„«»…'
+UNKNOWN_SPEAKER = "unknown"
 
 
 class Clip(NamedTuple):
     source: str  # a file, or a synthetic voice
-    span_s: tuple[float, float] | None = None
+    span_s: tuple[float, float] | None = None  # an infinite end is the file's
+    channel: int | None = None  # from 0; without one, the channels are averaged
+    rate: int | None = None  # to which the corpus asks that the file be converted
 
 
 class Utterance(NamedTuple):
@@ -29,17 +34,20 @@ class Utterance(NamedTuple):
 @dataclass
 class Manifest:
     utterances: list[Utterance] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    tags: set[str] = field(default_factory=set)  # which transcripts hold beside their words
+    guessed_encodings: dict[str, str] = field(default_factory=dict)  # by file
 
     def of(self, split: str) -> list[Utterance]:
         return [utterance for utterance in self.utterances if utterance.split == split]
 
-
-def words_of(text: str) -> tuple[str, ...]:
-    """Letter case, spacing and the punctuation around words do not count."""
-    words = unicodedata.normalize("NFKC", text).lower().split()
-    return tuple(filter(None, (word.strip(PUNCTUATION) for word in words)))
+    def read_text(self, path: Path) -> str:
+        """One of the corpus's text files. A guess at its encoding is noted for the summary."""
+        decoded = read_decoded(path)
+        if decoded.is_guessed:
+            self.guessed_encodings[str(path)] = decoded.encoding
+        return decoded.text
 
 
 def audio_files(
@@ -47,9 +55,11 @@ def audio_files(
 ) -> Iterator[tuple[str, re.Match[str]]]:
     """Audio files at any depth whose lower-case path, less its suffix, ends in `pattern`."""
     ending, seen, odd = re.compile(f"(?:^|/){pattern}$"), set(), []
-    for parent, folders, names in os.walk(
-        folder, followlinks=True, onerror=lambda error: manifest.problems.append(str(error))
-    ):
+
+    def report(error: OSError) -> None:
+        manifest.problems.append(Problem(error.filename, str(error.strerror)))
+
+    for parent, folders, names in os.walk(folder, followlinks=True, onerror=report):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         if (real := os.path.realpath(parent)) in seen:
             folders.clear()

@@ -5,14 +5,18 @@ from pathlib import Path
 
 from streamfuse.arrays import Json
 from streamfuse.corpus import splits
+from streamfuse.corpus.copies import without_copies
 from streamfuse.corpus.digits import joined, read_audiomnist, read_fsdd
+from streamfuse.corpus.fingerprint import Fingerprints
 from streamfuse.corpus.grid import TEST_SENTENCES, read_grid, split_as_joshi
 from streamfuse.corpus.kaldi import read_kaldi
-from streamfuse.corpus.manifest import Manifest, Utterance, words_of
+from streamfuse.corpus.manifest import Manifest, Utterance
+from streamfuse.corpus.problems import grouped, some_of
 from streamfuse.corpus.synthetic import design_corpus
 from streamfuse.corpus.table import read_table
 from streamfuse.corpus.tidigits import read_tidigits
-from streamfuse.errors import InputError
+from streamfuse.corpus.transcripts import folded_name
+from streamfuse.errors import InputError, Problem
 from streamfuse.limits import MAX_UTTERANCES, MAX_VOCABULARY
 
 READERS = {
@@ -36,12 +40,13 @@ def _listed(path: Path, corpus_format: str, seed: int) -> Manifest:
         )
     manifest = READERS[corpus_format](path, seed)
     if not manifest.utterances:
-        reasons = "".join(f"\n  {line}" for line in manifest.problems or manifest.left_out[:5])
-        raise InputError(f"{path} holds no usable {corpus_format} recordings.{reasons}")
-    vocabulary = {word for each in manifest.utterances for word in each.words}
+        reasons = grouped(manifest.problems) or some_of(manifest.left_out)
+        raise InputError(f"{path} holds no usable {corpus_format} recordings.\n{reasons}".strip())
+    # A word that only the given test or development set has gets no model.
+    trainable = (each for each in manifest.utterances if each.split in ("", "train"))
     for what, count, limit in (
         ("utterances", len(manifest.utterances), MAX_UTTERANCES),
-        ("different words", len(vocabulary), MAX_VOCABULARY),
+        ("different words", len({w for each in trainable for w in each.words}), MAX_VOCABULARY),
     ):
         if count > limit:
             raise InputError(f"{path} has {count:,} {what}; the limit is {limit:,}.")
@@ -50,16 +55,15 @@ def _listed(path: Path, corpus_format: str, seed: int) -> Manifest:
 
 def _distinct(manifest: Manifest) -> list[Utterance]:
     """Sorted by id, with one spelling of each speaker."""
-    spellings = {
-        words_of(name): name
-        for name in sorted({u.speaker for u in manifest.utterances}, reverse=True)
-    }
+    names = sorted({each.speaker for each in manifest.utterances})
+    firsts = {folded_name(name): name for name in reversed(names)}
+    spellings = {name: firsts[folded_name(name)] for name in names}
     found: dict[str, Utterance] = {}
     for each in manifest.utterances:
         if each.id in found:
-            sources = f"{found[each.id].clips[0].source} and {each.clips[0].source}"
-            manifest.problems.append(f"{each.id} is listed twice: {sources}")
-        found[each.id] = each._replace(speaker=spellings[words_of(each.speaker)])
+            sources = f"{found[each.id].clips[0].source!r} and {each.clips[0].source!r}"
+            manifest.problems.append(Problem(each.id, f"it is listed twice, for {sources}"))
+        found[each.id] = each._replace(speaker=spellings[each.speaker])
     return [found[name] for name in sorted(found)]
 
 
@@ -73,7 +77,7 @@ def _named_speakers(corpus: Json, key: str, utterances: list[Utterance]) -> set[
     return {known[name.casefold()] for name in corpus[key]}
 
 
-def read_corpus(corpus: Json, seed: int) -> Manifest:
+def read_corpus(corpus: Json, seed: int, fingerprints: Fingerprints) -> Manifest:
     if corpus["format"] == "synthetic":
         return design_corpus(corpus["speaks"] == "grid", corpus["utterances"], seed)
     manifest = _listed(Path(corpus["path"]), corpus["format"], seed)
@@ -86,6 +90,8 @@ def read_corpus(corpus: Json, seed: int) -> Manifest:
     elif corpus["format"] == "grid":
         utterances = split_as_joshi(utterances, seed)
         per_speaker = per_speaker or (TEST_SENTENCES if utterances[0].split else None)
+    utterances, copies = without_copies(utterances, fingerprints)
+    manifest.left_out += copies
     utterances = splits.complete(utterances, seed)
     if corpus["format"] in SINGLE_DIGITS:
         utterances = sorted(joined(utterances, seed))

@@ -1,10 +1,16 @@
 """Dividing utterances into training, development and test sets, by the seed alone."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import compress
 
+import numpy as np
+
+from streamfuse.corpus.balancing import Label, balanced
 from streamfuse.corpus.manifest import Utterance
-from streamfuse.seeds import stable_number
+from streamfuse.seeds import random_for, stable_number
 
 MIN_SPEAKERS = 10  # with fewer, sets are split by recording
 MAX_DEV = 300
@@ -20,55 +26,107 @@ def by_speaker(utterances: list[Utterance], splits: Mapping[str, str]) -> list[U
     return [each._replace(split=splits.get(each.speaker, each.split)) for each in utterances]
 
 
-def _by_recording(training: list[Utterance], every: int, most: int, seed: int) -> set[str]:
-    """Evenly over speakers and texts, never taking a word's last training example."""
+def _word_labels(words: Iterable[str], keeps_one: bool) -> list[Label]:
+    return [Label(word, True, keeps_one) for word in dict.fromkeys(words)]
+
+
+def _evenly(
+    utterances: list[Utterance], size: int, seed: int, is_training: bool
+) -> list[Utterance]:
+    """`size` of them, with a fair share of each word, each speaker and each speaker's texts."""
+    lot = cache(lambda *names: stable_number(seed, *names))
     ordered = sorted(
-        training,
-        key=lambda u: (
-            u.speaker.casefold(),
-            stable_number(seed, u.words),
-            stable_number(seed, u.id),
-        ),
+        utterances, key=lambda u: (lot(u.words), lot(u.words, u.speaker.casefold()), lot(u.id))
     )
-    examples = Counter(word for each in training for word in set(each.words))
-    taken = set()
-    for each in ordered[min(every, len(ordered)) // 2 :: max(every, len(ordered) // most)]:
+    # At even steps through that order, the texts have their shares from the start.
+    taken = np.zeros(len(ordered), bool)
+    taken[(2 * np.arange(size) + 1) * len(ordered) // (2 * size)] = True
+    units = [
+        [
+            *_word_labels(each.words, keeps_one=is_training),
+            Label(("speaker", each.speaker), must_appear=True),
+            Label((each.speaker, each.words)),
+        ]
+        for each in ordered
+    ]
+    return list(compress(ordered, balanced(units, taken, random_for(seed, "recordings"))))
+
+
+def _test_size(training: list[Utterance]) -> int:
+    """A fifth, or up to a third if it takes that to test every word and speaker."""
+    heard = Counter(word for each in training for word in set(each.words))
+    for_words = math.ceil(len(heard) * len(training) / max(heard.total(), 1))
+    needed = max(for_words, len({each.speaker for each in training}))
+    return max(round(len(training) / 5), min(needed, len(training) // 3), 1)
+
+
+def _by_recording(training: list[Utterance], split: str, seed: int) -> set[str]:
+    """Never takes a word's last training example."""
+    dev_size = min(max(round(len(training) / 10), 1), MAX_DEV)
+    size = _test_size(training) if split == "test" else dev_size
+    examples, taken = Counter(word for each in training for word in set(each.words)), set()
+    for each in _evenly(training, size, seed, is_training=True):
         if all(examples[word] > 1 for word in each.words):
             examples.subtract(set(each.words))
             taken.add(each.id)
     return taken
 
 
+def _whole_speakers(training: list[Utterance], split: str, seed: int) -> set[str]:
+    """Where speakers say different words, those taken have a fair share of each."""
+    said: dict[str, list[str]] = defaultdict(list)
+    for each in training:
+        said[each.speaker] += each.words
+    speakers = drawn(said, seed)
+    size = max(1, round(len(speakers) / (5 if split == "test" else 10)))
+    units = [_word_labels(said[speaker], keeps_one=True) for speaker in speakers]
+    taken = balanced(units, np.arange(len(speakers)) < size, random_for(seed, "speakers"))
+    chosen = set(compress(speakers, taken))
+    return {each.id for each in training if each.speaker in chosen}
+
+
 def complete(utterances: list[Utterance], seed: int) -> list[Utterance]:
     """Take whichever of a test set (a fifth) and a development set (a tenth) is missing."""
     utterances = [each._replace(split=each.split or "train") for each in utterances]
     has_many = len({each.speaker for each in utterances}) >= MIN_SPEAKERS
-    for split, every, most in (("test", 5, len(utterances)), ("dev", 10, MAX_DEV)):
+    for split in ("test", "dev"):
         training = [each for each in utterances if each.split == "train"]
         if not training or any(each.split == split for each in utterances):
             continue
-        speakers = drawn((each.speaker for each in training), seed)
-        if has_many and len(speakers) >= MIN_SPEAKERS // 2:
-            chosen = set(speakers[: max(1, round(len(speakers) / every))])
-            taken = {each.id for each in training if each.speaker in chosen}
-        else:
-            taken = _by_recording(training, every, most, seed)
+        can_spare_speakers = len({each.speaker for each in training}) >= MIN_SPEAKERS // 2
+        draw = _whole_speakers if has_many and can_spare_speakers else _by_recording
+        taken = draw(training, split, seed)
         utterances = [
             each._replace(split=split) if each.id in taken else each for each in utterances
         ]
     return utterances
 
 
+def _for_each_speaker(test: list[Utterance], most: int, seed: int) -> list[Utterance]:
+    ordered, counts, taken = (
+        sorted(test, key=lambda u: stable_number(seed, u.id)),
+        Counter[str](),
+        [],
+    )
+    for each in ordered:
+        counts[each.speaker] += 1
+        taken.append(counts[each.speaker] <= most)
+    units = [_word_labels(each.words, keeps_one=False) for each in ordered]
+    speakers = np.unique([each.speaker for each in ordered], return_inverse=True)[1]
+    return list(
+        compress(ordered, balanced(units, np.array(taken), random_for(seed, "test"), speakers))
+    )
+
+
 def trimmed(
     utterances: list[Utterance], test_per_speaker: int | None, seed: int
 ) -> list[Utterance]:
     """Mark as unused what exceeds the sizes of the development and test sets."""
-    held_out = {each.id: each for each in utterances if each.split in ("dev", "test")}
-    counts: Counter[str | None] = Counter()
-    extra = set()
-    for each in map(held_out.__getitem__, drawn(held_out, seed)):
-        group, most = (None, MAX_DEV) if each.split == "dev" else (each.speaker, test_per_speaker)
-        counts[group] += 1
-        if most and counts[group] > most:
-            extra.add(each.id)
+    dev, test = ([each for each in utterances if each.split == name] for name in ("dev", "test"))
+    extra = {each.id for each in dev + test}
+    if len(dev) > MAX_DEV:
+        dev = _evenly(dev, MAX_DEV, seed, is_training=False)
+    if test and test_per_speaker:
+        test = _for_each_speaker(test, test_per_speaker, seed)
+    extra -= {each.id for each in dev + test}
     return [each._replace(split=UNUSED) if each.id in extra else each for each in utterances]

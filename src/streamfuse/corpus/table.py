@@ -1,90 +1,86 @@
-"""A user's corpus as a table with columns path, text, speaker and optionally split."""
+"""A user's corpus as a table or a JSON-lines manifest, with a row for each utterance."""
 
-import csv
 import io
 import os
 from pathlib import Path
 
-from streamfuse.corpus.manifest import SPLITS, Clip, Manifest, Utterance, words_of
-from streamfuse.errors import InputError
+from streamfuse.corpus.columns import Column, Row, Table
+from streamfuse.corpus.delimited import read_delimited
+from streamfuse.corpus.json_lines import read_json_lines
+from streamfuse.corpus.manifest import SPLITS, UNKNOWN_SPEAKER, Clip, Manifest, Utterance
+from streamfuse.corpus.segments import Segments
+from streamfuse.corpus.transcripts import tags_of, words_of
+from streamfuse.errors import InputError, Problem
 from streamfuse.limits import MAX_UTTERANCES
-from streamfuse.typed_files import find_path, read_text
+from streamfuse.typed_files import PathFinder
 
-REQUIRED = ("path", "text", "speaker")
-SEPARATORS = ",;\t|"
-TITLE_LINES = 50
-
-
-def _find_header(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """The header decides the separator; whatever stands above it is a title."""
-    closest: list[str] = []
-    for number, line in enumerate(lines[:TITLE_LINES]):
-        for separator in SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            names = [cell.strip().lower() for cell in cells]
-            if twice := [name for name in (*REQUIRED, "split") if names.count(name) > 1]:
-                raise InputError(f"{path}, line {number + 1}: two columns are named {twice[0]}.")
-            closest = max(closest, [name for name in REQUIRED if name in names], key=len)
-            if len(closest) == len(REQUIRED):
-                return number, separator, names
-    missing = " or ".join(name for name in REQUIRED if name not in closest)
-    raise InputError(
-        f"{path} has no column named {missing}. It needs a header row with path, text and "
-        "speaker, separated by commas, semicolons, tabs or bars."
-    )
+SPLIT_NAMES = {
+    **{split: split for split in SPLITS},
+    **dict.fromkeys(("val", "valid", "validation", "development"), "dev"),
+    "training": "train",
+    "testing": "test",
+}
 
 
-def _problem(row: dict[str, str], surplus: list[str], has_splits: bool) -> str | None:
-    if any(
-        "\n" in cell and set(cell) & set(SEPARATORS)
-        for cell in (row.get(name, "") for name in REQUIRED)
-    ):
-        return "a quote that was opened on an earlier line ends here, and has swallowed rows"
-    if any(surplus):
-        return (
-            "it has more cells than the header; put quotes around a cell that holds the separator"
-        )
-    if empty := [name for name in REQUIRED if not words_of(row.get(name, ""))]:
-        return f"it has no {' or '.join(empty)}"
-    if has_splits and row.get("split", "").lower() not in SPLITS:
-        return (
-            f"split is {row.get('split', '')!r}; it must be train, dev or test in every row or none"
-        )
-    return None
+def _table(path: Path, manifest: Manifest) -> Table:
+    text = manifest.read_text(path)
+    lines = io.StringIO(text, newline=None).readlines()
+    if (count := sum(1 for line in lines if line.strip(",;|\t\n "))) > MAX_UTTERANCES + 1:
+        raise InputError(f"{path} has {count:,} rows; the limit is {MAX_UTTERANCES:,} utterances.")
+    return read_json_lines(lines) if text.lstrip().startswith("{") else read_delimited(path, lines)
 
 
-def _rows(path: Path) -> tuple[list[str], dict[int, list[str]]]:
-    lines = io.StringIO(read_text(path), newline=None).readlines()
-    if len(lines) > 2 * MAX_UTTERANCES:
-        raise InputError(
-            f"{path} has {len(lines):,} lines; the limit is {MAX_UTTERANCES:,} utterances."
-        )
-    start, separator, names = _find_header(path, lines)
-    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True)
-    rows = [(start + reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    return names, {n: row for n, row in rows if any(row) and [c.lower() for c in row] != names}
+def _check_cells(row: Row, used: set[Column]) -> None:
+    """A column that any row fills must be filled in all."""
+    if row.problem:
+        raise InputError(row.problem)
+    if Column.PATH not in row.cells:
+        raise InputError("it has no path")
+    if Column.TEXT not in row.cells:
+        raise InputError("it has no text; if nothing is said, write a tag such as [silence]")
+    if Column.SPEAKER in used and Column.SPEAKER not in row.cells:
+        raise InputError("it has no speaker")
+    split = row.cells.get(Column.SPLIT, "")
+    if Column.SPLIT in used and split.lower() not in SPLIT_NAMES:
+        raise InputError(f"split is {split!r}; it must be train, dev or test in every row or none")
+
+
+def _audio_files(path: Path, table: Table) -> dict[int, str]:
+    """By line. Common Voice keeps its audio in clips/, and NeMo's paths start where it is run."""
+    finder, folder = PathFinder(), os.path.dirname(path)
+    folders = [folder, os.path.join(folder, "clips"), ""]
+    return {
+        row.line: finder.first_file(folders, typed) or finder.find(folder, typed)
+        for row in table.rows
+        if (typed := row.cells.get(Column.PATH))
+    }
+
+
+def _name(clip: Clip, typed: str, folder: str) -> str:
+    name = os.path.abspath(clip.source).removeprefix(folder)
+    if not os.path.isabs(typed) and os.path.isabs(name):
+        name = os.path.relpath(name, folder)
+    if clip.channel is not None:
+        name += f" channel {clip.channel + 1}"
+    return f"{name} at {clip.span_s[0]:.3f} s" if clip.span_s and clip.span_s[0] else name
 
 
 def read_table(path: Path, seed: int) -> Manifest:
-    try:
-        names, rows = _rows(path)
-    except csv.Error as error:
-        raise InputError(
-            f"{path} cannot be read as a table: {error}. Is a quote left open?"
-        ) from error
-    records = {number: dict(zip(names, cells, strict=False)) for number, cells in rows.items()}
-    has_splits = any(row.get("split") for row in records.values())
     manifest, folder = Manifest(), os.path.join(os.path.abspath(path.parent), "")
-    for number, row in records.items():
-        if problem := _problem(row, rows[number][len(names) :], has_splits):
-            manifest.problems.append(f"{path}, line {number}: {problem}")
+    table = _table(path, manifest)
+    files, used = _audio_files(path, table), {column for row in table.rows for column in row.cells}
+    segments = Segments(path, table, files)
+    for row in table.rows:
+        try:
+            _check_cells(row, used)
+            file = files[row.line]
+            clip = Clip(file, segments.span_s(row, file), segments.channel(row, file))
+        except InputError as error:
+            manifest.problems.append(Problem(f"{path}, line {row.line}", str(error)))
             continue
-        audio = find_path(os.path.dirname(path), row["path"])
-        name, split = os.path.abspath(audio).removeprefix(folder), row.get("split", "").lower()
-        if not os.path.isabs(row["path"]) and os.path.isabs(name):
-            name = os.path.relpath(name, folder)
-        speaker = " ".join(row["speaker"].split())
-        manifest.utterances.append(
-            Utterance(name, speaker, words_of(row["text"]), (Clip(audio),), split)
-        )
+        name, text = _name(clip, row.cells[Column.PATH], folder), row.cells[Column.TEXT]
+        speaker = " ".join(row.cells.get(Column.SPEAKER, UNKNOWN_SPEAKER).split())
+        split = SPLIT_NAMES.get(row.cells.get(Column.SPLIT, "").lower(), "")
+        manifest.tags.update(tags_of(text))
+        manifest.utterances.append(Utterance(name, speaker, words_of(text), (clip,), split))
     return manifest

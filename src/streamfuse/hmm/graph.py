@@ -122,9 +122,13 @@ def compile_slots(lexicon: Lexicon, slots: Sequence[Sequence[str]], loop: bool =
 
 @lru_cache(1024)
 def _chain(lengths: tuple[int, ...]) -> Graph:
-    """Words of these lengths in turn, with their states numbered in that order."""
+    """Words of these lengths in turn, with their states numbered in that order; or silence."""
     lexicon = Lexicon({f"{index:06}": length for index, length in enumerate(lengths)})
-    return compile_slots(lexicon, [[word] for word in lexicon.words])
+    if lengths:
+        return compile_slots(lexicon, [[word] for word in lexicon.words])
+    builder = _Builder(lexicon)
+    builder.optional_silence(model.SILENCE_STATES, model.SILENCE_STATES + 1)
+    return from_arcs(builder.states, builder.arcs)
 
 
 def compile_transcript(lexicon: Lexicon, words: Sequence[str]) -> Graph:

@@ -14,6 +14,9 @@ from streamfuse.hmm.likelihoods.fusion import fused_score, scratch_shape
 from streamfuse.hmm.look_ahead import MASKS, rough_scores
 from streamfuse.hmm.scorer import TABLE, Fusion, Scorer, fuse
 
+NARROW_FRAMES = 150  # up to this length, the beam is as given
+PRUNED_FRAMES = 400  # past this, there is none
+
 
 class BestPath(NamedTuple):
     """With no path that short, the score is minus infinity and the arrays are empty."""
@@ -92,6 +95,13 @@ def _trace_back(graph: Graph, weights: Array, lattice: Array) -> tuple[Array, Ar
     return states, words[first_word:]
 
 
+def _widening(frames: int) -> float:
+    """In noise, a path that has run on into the last word or the final silence can lead for
+    seconds and still lose. The longer the utterance, the further the best path can trail.
+    """
+    return max(1, frames / NARROW_FRAMES) ** 2 if frames <= PRUNED_FRAMES else np.inf
+
+
 class Search:
     """A graph with its weights. `penalty` is taken from the log score at each word."""
 
@@ -119,9 +129,10 @@ class Search:
         return np.ascontiguousarray(lattice[1:, : len(states)] - rough[:, states])
 
     def __call__(self, scorers: Sequence[Scorer], frames: int) -> BestPath:
-        is_masked = any(each.kind in MASKS for each in scorers)
-        ahead = self._look_ahead(scorers, frames) if is_masked else self._in_time
-        lattice = self._fill(scorers, frames, ahead, self.beam)
+        beam = self.beam * _widening(frames)
+        looks_ahead = beam < np.inf and any(each.kind in MASKS for each in scorers)
+        ahead = self._look_ahead(scorers, frames) if looks_ahead else self._in_time
+        lattice = self._fill(scorers, frames, ahead, beam)
         if lattice[-1, -1] == -np.inf:
             lattice = self._fill(scorers, frames, self._in_time, np.inf)
         return BestPath(float(lattice[-1, -1]), *_trace_back(self.graph, self.weights, lattice))

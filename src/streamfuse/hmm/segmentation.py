@@ -9,8 +9,12 @@ SPEECH_RANGE_DB = 30
 ABOVE_FLOOR_DB = 6
 
 
+def silence(frames: int) -> Array:
+    return (np.arange(frames) // 4 % SILENCE_STATES).astype(np.int8)
+
+
 def speech_or_silence(samples: Array, hop: int, frames: int) -> Array:
-    """Loud frames all get the first word state, and quiet ones silence's states in turn."""
+    """Loud frames all get the first word state, and quiet ones silence's in turn."""
     blocks = samples[hop // 2 :][: frames * hop]
     blocks = np.resize(blocks, frames * hop) if len(blocks) < frames * hop else blocks
     blocks = blocks.reshape(frames, hop)
@@ -18,6 +22,4 @@ def speech_or_silence(samples: Array, hop: int, frames: int) -> Array:
     order = np.sort(level)
     threshold = max(order[-1] - SPEECH_RANGE_DB, order[frames // 20] + ABOVE_FLOOR_DB)
     is_loud = level >= min(threshold, order[-1])
-    return np.where(is_loud, SILENCE_STATES, np.arange(frames) // 4 % SILENCE_STATES).astype(
-        np.int8
-    )
+    return np.where(is_loud, np.int8(SILENCE_STATES), silence(frames))

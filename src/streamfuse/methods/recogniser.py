@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from streamfuse.arrays import Array, Json
+from streamfuse.audio.conditioning import conditioned
 from streamfuse.audio.samples import as_mono, resample
 from streamfuse.features import front_ends
 from streamfuse.hmm.graph import compile_grammar
@@ -77,5 +78,5 @@ class Recogniser:
 
     def transcribe(self, samples: ArrayLike, rate: int) -> str:
         """Words, from (samples,) or (samples, channels) at any rate, full scale at 1."""
-        audio = resample(as_mono(np.asarray(samples)), rate, self.rate)
+        audio = resample(conditioned(as_mono(np.asarray(samples)), rate), rate, self.rate)
         return " ".join(self.words(self.decode(self.features(audio))))

@@ -14,6 +14,7 @@ from streamfuse.network.voices import in_another_voice
 NO_STATE = -1
 SPLICED_SHARE, TIGHT_SHARE, NOISY_SHARE, BABBLE_SHARE = 0.8, 0.1, 0.9, 0.15
 MOST_EDGE_FRAMES = 30
+WORDLESS_FRAMES = 100  # that are taken of an utterance without words
 SNR_DB = (-3, 22)
 
 
@@ -74,7 +75,8 @@ class Examples:
         before, after = self.random.integers(MOST_EDGE_FRAMES, size=2) * (
             self.random.random() > TIGHT_SHARE
         )
-        kept = slice(max(speech[0] - before, 0), speech[-1] + 1 + after)
+        first, last = speech[[0, -1]] if len(speech) else (0, WORDLESS_FRAMES)
+        kept = slice(max(first - before, 0), last + 1 + after)
         return logs[kept].astype(np.float32), path[kept]
 
     def _in_noise(self, outputs: Array, path: Array) -> Array:

@@ -14,6 +14,7 @@ from streamfuse.sources import code_digest, imported_packages
 STEPS = {"test_features": "features", "mix_dev": "mix"}
 JSON_RULES = ("check", "tune_floor", "decode", "recognise", "sensitivity")
 NUMERIC_LIBRARIES = {
+    "av",
     "desphere",
     "espeakng_loader",
     "jax",

@@ -16,11 +16,11 @@ from streamfuse.config.resolving import check_names
 from streamfuse.config.studies import TARGETS
 from streamfuse.errors import InputError
 from streamfuse.pipeline.console import Console
-from streamfuse.pipeline.lock import only_run
 from streamfuse.pipeline.project import SUMMARY
 from streamfuse.storage.files import PARTIAL, read_json, remove, write_text
+from streamfuse.storage.lock import exclusive
 
-LOGS = Path("results/.logs")
+LOGS, LOCKS = Path("results/.logs"), Path("results/.running")
 # Our own lock replaces Snakemake's, which a killed run would leave behind. Jobs are short, so
 # choosing among them must be quick.
 DEFAULTS = ["--nolock", "--rerun-incomplete", "--scheduler=greedy"]
@@ -89,7 +89,7 @@ def launch(arguments: list[str]) -> int:
         with TemporaryDirectory() as folder:
             hand_over(Path(folder) / "config.json")
             return 0 if args_to_api(args, parser) else 1
-    with only_run():
+    with exclusive(LOCKS):
         hand_over(LOGS / "config.json")
         if not _build(args, parser):
             return 1

@@ -7,10 +7,12 @@ from typing import Any
 
 from streamfuse.arrays import Json
 from streamfuse.config.resolving import as_published
+from streamfuse.corpus.defaults import with_defaults
 from streamfuse.corpus.fingerprint import Fingerprints, digest_of
-from streamfuse.corpus.manifest import SPLITS, Utterance
+from streamfuse.corpus.manifest import SPLITS, Clip, Utterance
 from streamfuse.corpus.reading import read_corpus
 from streamfuse.corpus.splits import UNUSED
+from streamfuse.limits import MAX_NOISE_S
 from streamfuse.methods import catalogue
 from streamfuse.pipeline.jobs import Job
 
@@ -25,7 +27,7 @@ def _hours(utterances: tuple[Utterance, ...]) -> float:
         os.path.getsize(source) / TYPICAL_BYTES_A_SECOND
         if not span and os.path.isfile(source)
         else TYPICAL_UTTERANCE_S
-        for source, span in sample
+        for source, span, *_ in sample
     ]
     return sum(len(each.clips) for each in utterances) * sum(seconds) / max(len(seconds), 1) / 3600
 
@@ -43,11 +45,13 @@ def _own_source(name: str, method: Json) -> Json:
 
 class Plan:
     def __init__(self, experiment: Json, fingerprints: Fingerprints, downloads: Path) -> None:
-        self.experiment, self.fingerprints, self.download_folder = (
-            experiment,
-            fingerprints,
-            downloads,
+        self.fingerprints, self.download_folder = fingerprints, downloads
+        corpus = experiment["corpus"]
+        # A corpus that is downloaded can be listed only by the jobs that follow the download.
+        self.manifest = (
+            None if corpus["download"] else read_corpus(corpus, experiment["seed"], fingerprints)
         )
+        self.experiment = experiment = with_defaults(experiment, self.manifest, fingerprints)
         self.jobs: dict[tuple[str, str], Job] = {}
         self.gate: list[Job] = []  # what the jobs added from now on wait for
         self.floor: Job | None = None
@@ -85,7 +89,11 @@ class Plan:
         if "download" in noise:
             downloads = [self._download(name, noise["download"], f"noises.{name}.path", True)]
             path = os.path.join(os.path.dirname(downloads[0].output), "noise.wav")
-        digest = self.fingerprints.file(noise["path"]) if "path" in noise else None
+        digest = (
+            self.fingerprints.of(Clip(noise["path"]), MAX_NOISE_S).exact
+            if "path" in noise
+            else None
+        )
         job = self._add(
             "noise", name, path=path, digest=digest, generator=noise.get("generator"), **self.common
         )
@@ -94,16 +102,16 @@ class Plan:
 
     def _prepare_corpus(self) -> Job:
         """Add the jobs that read each set's audio, and return the one that checks them."""
-        corpus, seed = self.experiment["corpus"], self.experiment["seed"]
+        corpus = self.experiment["corpus"]
         sources: dict[str, Json] = {}
-        if corpus["download"]:
+        if (manifest := self.manifest) is None:
             setting = f"experiments.{self.experiment['name']}.corpus.path"
             self.gate = [self._download(corpus["format"], corpus["download"], setting, False)]
             corpus = corpus | {"path": os.path.dirname(self.gate[0].output)}
             sources, listing = {split: {"corpus": corpus} for split in SPLITS}, None
         else:
-            manifest = read_corpus(corpus, seed)
-            listing = digest_of([manifest.problems, manifest.left_out, manifest.of(UNUSED)])
+            notes = [manifest.left_out, sorted(manifest.tags), manifest.guessed_encodings]
+            listing = digest_of([manifest.problems, notes, manifest.of(UNUSED)])
             for split in SPLITS:
                 listed = tuple(manifest.of(split))
                 sources[split] = {

@@ -36,9 +36,12 @@ def _errors(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _per_speaker(utterances: pd.DataFrame, labels: Json) -> pd.DataFrame:
-    words = utterances.reference.str.count(" ") + 1
-    rows = utterances.assign(words=words, net=utterances.accuracy * words)
+    words = utterances.reference.str.count(r"\S+")
+    # An utterance without words has no accuracy, but its insertions count.
+    net = (utterances.accuracy * words).fillna(-100 * utterances.hypothesis.str.count(r"\S+"))
+    rows = utterances.assign(words=words, net=net)
     sums = rows.groupby(["speaker", "method"])[["net", "words"]].sum()
+    sums = sums[sums.words > 0]
     return (sums.net / sums.words).unstack()[list(labels)].rename(columns=labels)
 
 

@@ -1,6 +1,7 @@
 """Saying plainly what an experiment was run on."""
 
 from streamfuse.arrays import Json
+from streamfuse.corpus.summary import NAMED_IN_A_CAVEAT
 from streamfuse.results.formats import Table, markdown_text
 
 CORPUS_NAMES = {
@@ -65,9 +66,16 @@ def sets_table(check: Json) -> Table:
 def corpus_summary(experiment: Json, check: Json) -> str:
     noises = [f"{name}: {n['seconds']} s at {n['rate']} Hz" for name, n in check["noises"].items()]
     lists = {
+        "Sample rate": [f"Speech and noise are used at {experiment['sample_rate']} Hz."],
         "Noises": noises,
         "To bear in mind": caveats(experiment, check),
         "Left out": check["left_out"],
+        # The caveats name only the first few of a long list.
+        **{
+            title: names
+            for title, names in check["irregularities"]
+            if len(names) > NAMED_IN_A_CAVEAT
+        },
     }
     sections = [
         f"## {title}\n\n" + "".join(f"- {markdown_text(line)}\n" for line in lines or ["Nothing."])

@@ -27,7 +27,7 @@ def load_results(folder: Path | str = "results", table: str = "accuracy") -> pd.
         path,
         dtype=dict.fromkeys(TEXT_COLUMNS, str),
         keep_default_na=False,
-        na_values={"published": ""},
+        na_values={"published": "", "accuracy": ""},
     )
     for column in frame.columns.intersection(TEXT_COLUMNS):
         frame[column] = frame[column].str.removeprefix("'")

@@ -28,8 +28,9 @@ def accuracy_rows(name: str, study: str, outcomes: Outcomes) -> Rows:
 def utterance_rows(utterances: Sequence[Json], hypotheses: Hypotheses, outcomes: Outcomes) -> Rows:
     yield "utterance", "speaker", "method", "noise", "snr", "reference", "hypothesis", "accuracy"
     for (method, condition), texts in hypotheses.items():
-        accuracies = 100 * outcomes.net_hits(method, condition) / outcomes.words
-        for said, text, accuracy in zip(utterances, texts, accuracies.tolist(), strict=True):
+        net_hits = outcomes.net_hits(method, condition).tolist()
+        for said, text, net in zip(utterances, texts, net_hits, strict=True):
+            accuracy = 100 * net / len(said["words"]) if said["words"] else None
             yield (
                 said["id"],
                 said["speaker"],

@@ -1,5 +1,6 @@
 """Word counts as HTK's HResults makes them."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -19,7 +20,8 @@ class Counts(NamedTuple):
 
     @property
     def accuracy(self) -> float:
-        return 100 * (self.hits - self.insertions) / self.words
+        """NaN if nothing was said."""
+        return 100 * (self.hits - self.insertions) / self.words if self.words else math.nan
 
 
 def align(reference: Sequence[str], hypothesis: Sequence[str]) -> list[Pair]:

@@ -1,7 +1,7 @@
 """A worker. It reads a request from each line, and answers with the job's exit status.
 
 It loads each step's libraries and kernels once, and forks for each job, so that nothing that one
-job does can reach another.
+job does can reach another. Given a request as its argument, it does that job alone.
 """
 
 import os
@@ -13,6 +13,7 @@ os.environ.update(MKL_NUM_THREADS="1", NUMEXPR_NUM_THREADS="1")
 import importlib
 import json
 import resource
+import subprocess
 import sys
 import tempfile
 import time
@@ -65,33 +66,53 @@ def _carry_out(order: Json, threads: int, log: str) -> None:
         sys.exit(1)
 
 
+def _run_here(request: bytes, warming_s: float, started: float) -> None:
+    order_path, threads, log, _ = json.loads(request)
+    _carry_out(read_json(order_path), threads, log)
+    print(TIMING_MARK + json.dumps(_timing(warming_s, started)), flush=True)
+
+
 def serve(requests_fd: int, replies_fd: int) -> None:
     """A job holds the replies open too, so that they end only when it has."""
     charged_s = 0.0  # of this process's time: each job's timing includes the loading for it
     with open(requests_fd, "rb") as requests:
-        for line in requests:
-            started, (order_path, threads, log, temporary) = time.perf_counter(), json.loads(line)
+        for request in requests:
+            started, (order_path, *_, temporary) = time.perf_counter(), json.loads(request)
             os.environ["TMPDIR"], tempfile.tempdir = temporary, None
-            order = read_json(order_path)
-            _warm_up(order["module"])
+            _warm_up(module := read_json(order_path)["module"])
             warming_s = time.process_time() - charged_s
             charged_s += warming_s
             sys.stdout.flush()
-            if not (job := os.fork()):
-                _carry_out(order, threads, log)
-                print(TIMING_MARK + json.dumps(_timing(warming_s, started)), flush=True)
+            if getattr(sys.modules.get(module), "MAY_USE_NETWORK", False):
+                # macOS's network libraries crash in a forked child, so Python starts afresh.
+                status = subprocess.call(
+                    [sys.executable, *sys.orig_argv[1:], request], pass_fds=[replies_fd]
+                )
+            elif job := os.fork():
+                status = os.waitstatus_to_exitcode(os.waitpid(job, 0)[1])
+            else:
+                _run_here(request, warming_s, started)
                 if plugins.any_loaded():
                     return
                 os._exit(0)  # an orderly end costs 40 ms, and only a user's code may need it
-            os.write(replies_fd, b"%d\n" % os.waitstatus_to_exitcode(os.waitpid(job, 0)[1]))
+            os.write(replies_fd, b"%d\n" % status)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    if requests := sys.argv[1:]:
+        request = os.fsencode(requests[0])
+        importlib.import_module(read_json(json.loads(request)[0])["module"])
+        _run_here(request, 0, time.perf_counter())
+        return
     # Requests and replies leave the standard streams, which a library or a job might use.
     channels = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    serve(*channels)
+
+
+if __name__ == "__main__":
     try:
-        serve(*channels)
+        main()
     except (KeyboardInterrupt, BrokenPipeError):
         sys.exit(1)

@@ -1,9 +1,12 @@
 """Stop the run with every problem of the corpus and noises, or summarise them."""
 
 from streamfuse.arrays import Json
-from streamfuse.corpus import check
+from streamfuse.corpus import check, summary
+from streamfuse.corpus.fingerprint import Fingerprints
+from streamfuse.corpus.manifest import SET_NAMES, SPLITS
+from streamfuse.corpus.problems import grouped
 from streamfuse.corpus.reading import read_corpus
-from streamfuse.errors import InputError
+from streamfuse.errors import InputError, Problem
 from streamfuse.steps.context import Context
 from streamfuse.storage.files import write_json
 from streamfuse.storage.hdf5 import read_description
@@ -13,40 +16,49 @@ def run(
     job: Context, corpus: Json, listing: str | None, sets: Json, noises: Json, states: int | Json,
     grammar: list[list[str]] | None, rate: int, seed: int,
 ) -> None:  # fmt: skip
-    manifest = read_corpus(corpus, seed)
+    manifest = read_corpus(corpus, seed, Fingerprints())
     stores = {split: read_description(path) for split, path in sets.items()}
     noises = {name: read_description(path) for name, path in noises.items()}
     utterances = {split: store["utterances"] for split, store in stores.items()}
     everything = [*(each for listed in utterances.values() for each in listed), *noises.values()]
-    problems = manifest.problems + sorted(
-        {p for each in everything for p in each.get("problems", [])}
-    )
-    if problems := problems + check.word_problems(utterances, states, grammar):
-        listed = "".join(f"\n  {problem}" for problem in problems)
-        raise InputError(f"The corpus and noises have {len(problems)} problem(s):{listed}")
+    problems = [
+        *manifest.problems,
+        *sorted({Problem(*found) for each in everything for found in each.get("problems", [])}),
+        *check.word_problems(utterances, states, grammar),
+    ]
+    if problems:
+        print(*problems, sep="\n")  # the log has them all
+        counted = "1 problem" if len(problems) == 1 else f"{len(problems):,} problems"
+        raise InputError(f"The corpus and noises have {counted}:\n{grouped(problems)}")
     bandwidths = {
-        f"The {check.SET_NAMES[split]} speech": stores[split]["bandwidth_hz"]
+        f"The {SET_NAMES[split]} speech": stores[split]["bandwidth_hz"]
         for split in ("train", "test")
     }
     bandwidths |= {f"The noise {name}": noise["bandwidth_hz"] for name, noise in noises.items()}
-    summary = {
-        "sets": {split: check.summarise(listed) for split, listed in utterances.items()},
+    trained = check.trained_words(utterances["train"], states)
+    irregularities = summary.irregularities(manifest, utterances, trained)
+    checked = {
+        "sets": {split: summary.sizes(listed) for split, listed in utterances.items()},
         "noises": noises,
-        "left_out": manifest.left_out + check.left_out(utterances, states),
-        "caveats": check.caveats(utterances, states, bandwidths, rate),
+        "left_out": manifest.left_out + summary.untrainable(utterances["train"], states),
+        "irregularities": list(irregularities.items()),
+        "caveats": [
+            *summary.speaker_caveats(utterances),
+            *summary.bandwidth_caveats(bandwidths, rate),
+            *(
+                f"The {SET_NAMES[split]} set has noise of its own, so it was not padded."
+                for split in SPLITS
+                if stores[split]["too_noisy_to_pad"]
+            ),
+            *summary.in_short(irregularities),
+        ],
         "digests": {split: store["digest"] for split, store in stores.items()},
         "test": [
-            each | {"fits": check.is_long_enough(each, states)} for each in utterances["test"]
+            each | {"fits": check.is_long_enough(each, trained)} for each in utterances["test"]
         ],
         "manifest": [
-            [
-                each.id,
-                each.speaker,
-                each.split,
-                " ".join(each.words),
-                "|".join(c.source for c in each.clips),
-            ]
-            for each in manifest.utterances
+            [u.id, u.speaker, u.split, " ".join(u.words), "|".join(c.source for c in u.clips)]
+            for u in manifest.utterances
         ],
     }
-    write_json(job.output, summary)
+    write_json(job.output, checked)

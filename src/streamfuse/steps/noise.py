@@ -6,7 +6,8 @@ from streamfuse.audio.noises import generate, without_silence
 from streamfuse.audio.reading import read_audio
 from streamfuse.audio.samples import resample
 from streamfuse.corpus.fingerprint import Fingerprints
-from streamfuse.errors import InputError
+from streamfuse.corpus.manifest import Clip
+from streamfuse.errors import InputError, Problem, UnusableAudio
 from streamfuse.limits import MAX_NOISE_S
 from streamfuse.seeds import random_for
 from streamfuse.steps.context import Context
@@ -27,12 +28,12 @@ def run(
         else:
             samples, own_rate = read_audio(path, max_s=MAX_NOISE_S)
         if len(samples := without_silence(samples, own_rate)) < 2:
-            raise InputError(f"{path}: it is silent, so no SNR can be set")
+            raise UnusableAudio(Problem(path, "it is silent, so no SNR can be set"))
         arrays["samples"] = samples = resample(samples, own_rate, rate)
         about |= {"seconds": round(len(samples) / rate, 1), "rate": own_rate}
         about["bandwidth_hz"] = min(bandwidth_hz(samples, rate), own_rate // 2)
-    except InputError as error:
-        about["problems"].append(str(error))
-    if digest and Fingerprints().file(path) != digest:
+    except UnusableAudio as error:
+        about["problems"].append(error.problem)
+    if digest and Fingerprints().of(Clip(path), MAX_NOISE_S).exact != digest:
         raise InputError(f"{path} changed during the run. Run the same command again.")
     save_arrays(job.output, about, arrays)

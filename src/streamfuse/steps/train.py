@@ -3,10 +3,10 @@
 import numpy as np
 
 from streamfuse.arrays import Array, Json
-from streamfuse.corpus.check import is_trainable, word_lengths
+from streamfuse.corpus.check import is_trainable, trained_words
 from streamfuse.features.framing import frame_sizes
 from streamfuse.hmm.model import Lexicon, as_arrays
-from streamfuse.hmm.segmentation import speech_or_silence
+from streamfuse.hmm.segmentation import silence, speech_or_silence
 from streamfuse.hmm.training import Trainer
 from streamfuse.methods.catalogue import columns, models_of
 from streamfuse.steps.context import Context
@@ -20,14 +20,13 @@ def run(
 ) -> None:  # fmt: skip
     store = Store(features)
     rate = store.description["rate"]
-    words = {
-        word for each in store.utterances if is_trainable(each, states) for word in each["words"]
-    }
-    lexicon = Lexicon(word_lengths(words, states))
+    lexicon = Lexicon(trained_words(store.utterances, states))
 
     def first_path(utterance: Json, samples: Array) -> Array:
         if not is_trainable(utterance, states):
             return np.zeros(0, np.int32)
+        if not utterance["words"]:
+            return silence(utterance["frames"])
         return speech_or_silence(samples, frame_sizes(rate)[1], utterance["frames"])
 
     streams = {model: columns(model) for model in models_of(front_end)}

@@ -1,4 +1,4 @@
-"""One run at a time in a folder, without file locks, which shared file systems often lack."""
+"""One process at a time, without file locks, which shared file systems often lack."""
 
 import os
 import platform
@@ -12,8 +12,11 @@ import psutil
 
 from streamfuse.errors import InputError
 
-LOCKS = Path("results/.running")
 HEARTBEAT_S, SILENCE_S = 10, 90
+
+
+class InUse(InputError):
+    pass
 
 
 def _age_mark(process: psutil.Process) -> int:
@@ -36,10 +39,10 @@ def _lives(lock: Path) -> bool:
 
 
 @contextmanager
-def only_run() -> Iterator[None]:
-    """Each run announces itself and then looks for others, so two can never both go on."""
-    LOCKS.mkdir(parents=True, exist_ok=True)
-    mine = LOCKS / f"{os.getpid()}_{_age_mark(psutil.Process())}_{platform.node()}"
+def exclusive(locks: Path) -> Iterator[None]:
+    """Each announces itself in `locks` and then looks for others, so two never both go on."""
+    locks.mkdir(parents=True, exist_ok=True)
+    mine = locks / f"{os.getpid()}_{_age_mark(psutil.Process())}_{platform.node()}"
     mine.touch()
     done = threading.Event()
 
@@ -49,10 +52,10 @@ def only_run() -> Iterator[None]:
                 os.utime(mine)
 
     try:
-        for other in set(LOCKS.glob("[0-9]*_[0-9]*_*")) - {mine}:
+        for other in set(locks.glob("[0-9]*_[0-9]*_*")) - {mine}:
             if _lives(other):
                 pid, _, host = other.name.split("_", 2)
-                raise InputError(f"Another run is using this folder: process {pid} on {host}.")
+                raise InUse(f"Another run is using this folder: process {pid} on {host}.")
             other.unlink(missing_ok=True)
         threading.Thread(target=beat, daemon=True).start()
         yield

@@ -1,0 +1,66 @@
+"""The settings that follow the recordings where an experiment leaves them open."""
+
+from statistics import median
+
+import numpy as np
+
+from streamfuse.arrays import Array, Json, as_floats
+from streamfuse.audio.bandwidth import bandwidth_hz
+from streamfuse.audio.reading import read_compact
+from streamfuse.audio.silence import without_silent_edges
+from streamfuse.corpus.fingerprint import Fingerprints
+from streamfuse.corpus.manifest import SPLITS, Manifest
+from streamfuse.limits import MAX_UTTERANCE_S, MIN_RATE
+
+OWN_FORMATS = ("table", "kaldi")  # of the others, the rates and the cutting are known
+DOWNLOADED_RATES = {"fsdd": 8000, "grid": 25000, "audiomnist": 48000}
+USUAL_RATES = (8000, 11025, 16000)
+SAMPLED_CLIPS = 20
+FILTER_SKIRT = 1.1  # a resampler leaves a little above the band that it keeps
+LEAD_IN_S, LEAD_IN_DB = 0.15, -20
+Audio = tuple[Array, int]
+
+
+def _training_sample(manifest: Manifest, fingerprints: Fingerprints) -> list[Audio]:
+    clips = [u.clips[0] for u in manifest.of("train") if fingerprints.of(u.clips[0]).sound]
+    chosen = clips[:: len(clips) // SAMPLED_CLIPS + 1]
+    audio = (read_compact(c.source, c.span_s, MAX_UTTERANCE_S, c.channel) for c in chosen)
+    return [(as_floats(samples), rate) for samples, rate in audio]
+
+
+def _lowest_rate(manifest: Manifest, fingerprints: Fingerprints, sample: list[Audio]) -> float:
+    """Telephone speech that was saved at 16 kHz counts as 8 kHz."""
+    clips = [clip for split in SPLITS for each in manifest.of(split) for clip in each.clips]
+    rates = {rate for clip in clips for rate in (fingerprints.of(clip).rate, clip.rate) if rate}
+    filled_hz = median(bandwidth_hz(*audio) for audio in sample) if sample else np.inf
+    rates |= {rate for rate in USUAL_RATES if filled_hz <= FILTER_SKIRT * rate / 2}
+    return max(min(rates, default=np.inf), MIN_RATE)
+
+
+def _has_only_silence_for_a_lead_in(samples: Array, rate: int) -> bool:
+    sound, lead_in = without_silent_edges(samples, rate), round(LEAD_IN_S * rate)
+    starts_with_speech = sound[:lead_in].std() > sound.std() * 10 ** (LEAD_IN_DB / 20)
+    return len(samples) - len(sound) >= lead_in and bool(starts_with_speech)
+
+
+def with_defaults(experiment: Json, manifest: Manifest | None, fingerprints: Fingerprints) -> Json:
+    """Settles `sample_rate` and `corpus.pad`. A corpus yet to be downloaded has no manifest.
+
+    Above the recordings' own rate, training would see an empty band that test noise then fills.
+    Digital silence is removed, so tight clips that were padded with it get our padding instead.
+    """
+    corpus, rate = experiment["corpus"], experiment["sample_rate"]
+    is_open = experiment["follows_corpus_rate"] or corpus["pad"] is None
+    is_own = corpus["format"] in OWN_FORMATS
+    sample = _training_sample(manifest, fingerprints) if manifest and is_own and is_open else []
+    if experiment["follows_corpus_rate"] and corpus["format"] != "synthetic":
+        own_rate = (
+            _lowest_rate(manifest, fingerprints, sample)
+            if manifest
+            else DOWNLOADED_RATES[corpus["format"]]
+        )
+        rate = min(rate, own_rate)
+    if corpus["pad"] is None:
+        tight = sum(_has_only_silence_for_a_lead_in(*audio) for audio in sample)
+        corpus = corpus | {"pad": tight > len(sample) / 2}
+    return experiment | {"sample_rate": rate, "corpus": corpus}

@@ -1,0 +1,84 @@
+"""From an utterance's clips to the audio that every later stage hears."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from streamfuse.arrays import Array, Json, as_floats
+from streamfuse.audio.assembly import in_a_room, levelled, padded
+from streamfuse.audio.conditioning import conditioned
+from streamfuse.audio.espeak import speak
+from streamfuse.audio.noise_floor import noise_floor, typical
+from streamfuse.audio.reading import read_compact
+from streamfuse.audio.samples import resample
+from streamfuse.audio.silence import is_silent
+from streamfuse.corpus.manifest import Clip, Utterance
+from streamfuse.errors import UnusableAudio
+from streamfuse.features.framing import frame_count
+from streamfuse.limits import MAX_UTTERANCE_S
+from streamfuse.seeds import random_for, stable_number
+
+SAMPLED_CLIPS = 41
+
+
+def _read(clip: Clip) -> tuple[Array, int]:
+    samples, rate = read_compact(clip.source, clip.span_s, MAX_UTTERANCE_S, clip.channel)
+    samples = conditioned(samples, rate)
+    if clip.rate and clip.rate < rate:
+        return resample(as_floats(samples), rate, clip.rate), clip.rate
+    return samples, rate
+
+
+def is_mostly_noisy(utterances: list[Utterance]) -> bool:
+    """One short word is too little to tell noise from speech, but a sample of a set is enough."""
+    floors = []
+    for each in sorted(utterances, key=lambda u: stable_number(u.id))[:SAMPLED_CLIPS]:
+        try:
+            samples, rate = _read(each.clips[0])
+        except UnusableAudio:
+            continue
+        floors.append(noise_floor(as_floats(samples), rate))
+    return bool(floors) and typical(floors).is_likely
+
+
+@dataclass
+class Preparation:
+    rate: int
+    seed: int
+    is_synthetic: bool
+    levels: bool  # each clip, before they are joined
+    pads: bool  # with faint noise, except for recordings that have louder noise of their own
+
+    def _recorded(self, utterance: Utterance, about: Json) -> Array:
+        pieces = []
+        for clip in utterance.clips:
+            try:
+                samples, about["rate"] = _read(clip)
+            except UnusableAudio as error:
+                about.setdefault("problems", []).append(error.problem)
+                continue
+            about["silent"] &= is_silent(samples)
+            if self.levels:
+                samples = levelled(as_floats(samples))
+            is_final = about["rate"] == self.rate and not self.pads
+            pieces.append(
+                samples if is_final else resample(as_floats(samples), about["rate"], self.rate)
+            )
+        if "problems" in about:
+            return np.zeros(1, np.float32)
+        if self.pads and not typical([noise_floor(p, self.rate) for p in pieces]).is_certain:
+            return padded(pieces, self.rate, random_for(self.seed, "padding", utterance.id))
+        return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
+
+    def _synthesised(self, utterance: Utterance, about: Json) -> Array:
+        samples, about["rate"] = speak(utterance.clips[0].source, utterance.words)
+        speech = resample(as_floats(samples), about["rate"], self.rate)
+        return in_a_room(speech, self.rate, random_for(self.seed, "padding", utterance.id))
+
+    def __call__(self, utterance: Utterance) -> tuple[Array, Json]:
+        """The audio, and what the check needs to know of it. With a problem it has no frames."""
+        about: Json = {"id": utterance.id, "speaker": utterance.speaker, "words": utterance.words}
+        about["silent"] = not self.is_synthetic
+        audio = (self._synthesised if self.is_synthetic else self._recorded)(utterance, about)
+        frames = 0 if "problems" in about else frame_count(len(audio), self.rate)
+        return audio, about | {"frames": frames}
