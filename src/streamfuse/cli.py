@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from streamfuse.compute.collection import lasting_objects
-from streamfuse.errors import InputError
+from streamfuse.errors import InputError, in_plain_words
 
 
 def _init(args: argparse.Namespace) -> int:
@@ -22,7 +22,7 @@ def _transcribe(args: argparse.Namespace) -> int:
     from streamfuse.audio.reading import read_audio
     from streamfuse.methods.finding import load_recogniser
 
-    recogniser, status = load_recogniser(args.experiment, args.method), 0
+    recogniser, status = load_recogniser(args.experiment, args.method, args.trust), 0
     for file in args.files:
         try:
             print(f"{file}\t{recogniser.transcribe(*read_audio(file))}")
@@ -35,7 +35,7 @@ def _transcribe(args: argparse.Namespace) -> int:
 def _export(args: argparse.Namespace) -> int:
     from streamfuse.export.experiment import export
 
-    print(f"Wrote {export(args.experiment, args.method, args.output)}")
+    print(f"Wrote {export(args.experiment, args.method, args.output, args.trust)}")
     return 0
 
 
@@ -49,6 +49,9 @@ def _parser() -> argparse.ArgumentParser:
     for each, command, usual in ((transcribe, _transcribe, "adaptive"), (export, _export, "mfcc")):
         each.add_argument("experiment", type=Path, help="a folder such as results/fsdd")
         each.add_argument("--method", help=f"by default {usual}, where that was built")
+        each.add_argument(
+            "--trust", action="store_true", help="run the Python in a model that is not your own"
+        )
         each.set_defaults(command=command)
     transcribe.add_argument("files", nargs="+", metavar="file")
     export.add_argument(
@@ -66,7 +69,7 @@ def main() -> int:
         args = _parser().parse_args()
         return int(args.command(args))
     except (InputError, OSError) as error:
-        print(error, file=sys.stderr)
+        print(in_plain_words(error), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

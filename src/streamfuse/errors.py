@@ -1,6 +1,9 @@
 """The exceptions that users are meant to see."""
 
+import errno
 from typing import NamedTuple
+
+DISK_FULL = "The disk is full. Free some space and run the same command again."
 
 
 class Problem(NamedTuple):
@@ -25,3 +28,11 @@ class UnusableAudio(InputError):
 
 class JobFailed(Exception):
     """A job's process ended badly. Its log has the cause."""
+
+
+def in_plain_words(error: InputError | OSError) -> str:
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return DISK_FULL
+    return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."

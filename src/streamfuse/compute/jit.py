@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 
 from streamfuse.errors import InputError
 from streamfuse.sources import code_digest
+from streamfuse.storage.files import can_write_in
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -42,7 +43,11 @@ class _QuickCache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         """numba's own first imports its whole compiler, which is half of a small job's time."""
         rtsys.initialize(context)
-        return self._load_overload(signature, context)
+        try:
+            return self._load_overload(signature, context)
+        except Exception:  # a damaged pickle can raise anything
+            self.flush()
+            return None
 
 
 def kernel(function: Function) -> Function:
@@ -52,9 +57,10 @@ def kernel(function: Function) -> Function:
     config: Any = numba.config
     before, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     compiled = numba.njit(**OPTIONS)(function)
-    compiled._cache = _QuickCache(function)
+    if can_write_in(folder):  # or numba would use a folder that does not track imports
+        compiled._cache = _QuickCache(function)
+        _kernels.append(compiled)
     config.CACHE_DIR = before
-    _kernels.append(compiled)
     return cast(Function, compiled)
 
 

@@ -1,5 +1,6 @@
 # The methods, noises and downloads that every configuration starts from.
-# A list of numbers is a grid for tuning; its first value wins a tie.
+# A list of numbers is a grid for tuning; its first value wins a tie. One that ends in ...
+# grows for as long as its smallest or largest value wins.
 
 methods:
   baseline:
@@ -15,8 +16,8 @@ methods:
       - {model: fullband, likelihood: soft-decision, weight: 0.5}
       - {model: subband, likelihood: soft-decision, weight: 0.5}
     subtraction: true
-    threshold: [0, -30, -10, -5, 5]
-    slope: [0.4, 0.2, 0.8]
+    threshold: [0, -30, -10, -5, 5, ...]
+    slope: [0.4, 0.2, 0.8, ...]
   rejection:
     origin: paper
     streams:
@@ -39,7 +40,7 @@ methods:
   md:
     origin: paper
     streams: [&md {model: ratemap, likelihood: hard-mask}]
-    threshold: &thresholds [7, 4, 1, 10]
+    threshold: &thresholds [7, 4, 1, 10, ...]
   cor-rate32-mfcc: {origin: paper, streams: [{model: ratemap}, {model: mfcc}], beam: .inf}
   cor-rate32-cmn: {origin: paper, streams: [{model: ratemap}, {model: cmn}], beam: .inf}
   cor-md-mfcc: {origin: paper, streams: [*md, {model: mfcc}], threshold: *thresholds}
@@ -47,10 +48,10 @@ methods:
 
   md-soft:
     streams: [&md-soft {model: ratemap, likelihood: soft-mask}]
-    threshold: &soft-thresholds [0, 3, -3, 6]
-    slope: &slopes [0.3, 0.15, 0.6]
+    threshold: &soft-thresholds [0, 3, -3, 6, ...]
+    slope: &slopes [0.3, 0.15, 0.6, ...]
   cor-weighted:
-    streams: [*md-soft, {model: cmn, weight: [0.1, 0.05, 0.2, 0.5]}]
+    streams: [*md-soft, {model: cmn, weight: [0.1, 0.05, 0.2, 0.5, ...]}]
     threshold: *soft-thresholds
     slope: *slopes
   mva: {streams: [{model: mva}]}

@@ -1,5 +1,6 @@
 """Every key of the configuration, with its allowed values."""
 
+import math
 import re
 from typing import Annotated, Any, Literal, Self
 
@@ -17,7 +18,9 @@ from pydantic import (
 
 from streamfuse.limits import MAX_MIXTURES, MAX_STREAMS, MIN_RATE
 from streamfuse.methods.catalogue import MODELS, NETWORK, is_own_file
+from streamfuse.methods.grids import OPEN
 
+PENALTIES: list[Any] = [10, 0, 20, 40, 80, OPEN]
 # Each likelihood, and the only models that it fits.
 LIKELIHOODS = {
     "gaussian": None,
@@ -73,6 +76,17 @@ def _or_else(allowed: str) -> WrapValidator:
     return WrapValidator(validate)
 
 
+def _may_be_open(value: Any, handler: Any) -> list[Any]:
+    """A list of numbers, with OPEN last if the grid may grow."""
+    listed = _as_list(value)
+    if listed[-1:] not in ([OPEN], ["\N{HORIZONTAL ELLIPSIS}"]):
+        return list(handler(listed))
+    numbers = _distinct(handler(listed[:-1]))
+    if len(numbers) < 3 or math.inf in numbers:
+        raise ValueError(f"a list that ends in {OPEN} needs three or more finite numbers")
+    return [*numbers, OPEN]
+
+
 def _grid(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
 
@@ -82,15 +96,17 @@ Lower, Listed, Distinct = (
     BeforeValidator(_as_list),
     AfterValidator(_distinct),
 )
-Some = Field(min_length=1)
+Some, MayBeOpen = Field(min_length=1), WrapValidator(_may_be_open)
 Name = Annotated[str, AfterValidator(_name)]
 Names = Annotated[list[str], Listed, Distinct]
 Count = Annotated[int, Field(gt=0)]
 Number = Annotated[float, Field(allow_inf_nan=False)]
 Positive = Annotated[float, Field(gt=0)]
+Share = Annotated[float, Field(gt=0, le=1)]
+Weight = Annotated[Number, Field(ge=0)]
 # One value is used as it is, and several are a grid for tuning.
-Tunable = Annotated[list[Number], Some, Listed, AfterValidator(_grid)]
-TunablePositive = Annotated[list[Positive], Some, Listed, AfterValidator(_grid)]
+Tunable = Annotated[list[Number], Some, MayBeOpen, AfterValidator(_grid)]
+TunablePositive = Annotated[list[Positive], Some, MayBeOpen, AfterValidator(_grid)]
 
 
 class Section(BaseModel):
@@ -179,17 +195,13 @@ class Experiment(Section):
         Lower,
         _or_else("loop, grid, or a list of lists of words, with true and false in quotes"),
     ] = None
-    subtraction_floor: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Some, Listed] | None = (
-        None
-    )
+    subtraction_floor: Annotated[list[Share], Some, MayBeOpen] | None = None
 
 
 class Stream(Section):
     model: Annotated[str, Lower]
     likelihood: Annotated[str, Lower] = "gaussian"
-    weight: Annotated[list[Annotated[Number, Field(ge=0)]], Some, Listed, AfterValidator(_grid)] = [
-        1
-    ]
+    weight: Annotated[list[Weight], Some, MayBeOpen, AfterValidator(_grid)] = [1]
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
@@ -219,7 +231,7 @@ class Method(Section):
     recogniser: Annotated[str, Field(pattern=r"\.py$")] | None = None
     lead: Annotated[str | None, Lower] = None
     subtraction: bool = False
-    penalty: Tunable = [10, 0, 20, 40, 80]
+    penalty: Tunable = PENALTIES
     beam: TunablePositive | None = None
     alpha: TunablePositive = [0.2]
     threshold: Tunable = [7]

@@ -29,5 +29,5 @@ STUDIES: dict[str, Json] = {
     },
 }
 WORD_STATES = 13
-SUBTRACTION_FLOORS = [0.3, 0.1, 0.2, 0.4, 0.5]
+SUBTRACTION_FLOORS = [0.3, 0.1, 0.2, 0.4, 0.5, "..."]
 TARGETS = {"open": ["audiomnist", "grid"], "papers": ["tidigits", "grid"]}

@@ -82,12 +82,12 @@ def _write_set(folder: Path, name: str, store: Store, recogniser: Recogniser, ki
     write_text(folder / f"{name}.csv", as_csv([("file", "utterance", "speaker", "text"), *rows]))
 
 
-def export(experiment: Path, method: str | None, output: Path | None) -> Path:
+def export(experiment: Path, method: str | None, output: Path | None, trust: bool) -> Path:
     method = _plain_method(experiment, method)
     output = output or experiment / "export" / method
     if output.exists():
         raise InputError(f"{output} already exists. Remove it, or name a new folder with --output.")
-    recogniser, sets = load_recogniser(experiment, method), _audio_sets(experiment)
+    recogniser, sets = load_recogniser(experiment, method, trust), _audio_sets(experiment)
     lexicon, transitions, streams = (
         recogniser.lexicon,
         recogniser.arrays["transitions"],

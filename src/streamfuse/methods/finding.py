@@ -18,8 +18,13 @@ def model_files(experiment: Path | str) -> dict[str, Path]:
     return files
 
 
-def load_recogniser(experiment: Path | str, method: str | None = None) -> Recogniser:
-    """By default `adaptive`, or else the method that did best on the development set."""
+def load_recogniser(
+    experiment: Path | str, method: str | None = None, trust: bool = False
+) -> Recogniser:
+    """By default `adaptive`, or else the method that did best on the development set.
+
+    With `trust`, any Python that the model holds will run, whoever wrote it.
+    """
     files = model_files(experiment)
 
     def merit(name: str) -> float:
@@ -29,4 +34,4 @@ def load_recogniser(experiment: Path | str, method: str | None = None) -> Recogn
     method = method or ("adaptive" if "adaptive" in files else max(files, key=merit))
     if method not in files:
         raise InputError(f"{experiment} has no model for {method}. It has {', '.join(files)}.")
-    return Recogniser.load(files[method])
+    return Recogniser.load(files[method], trust)

@@ -15,6 +15,7 @@ from streamfuse.hmm.model import Lexicon, Mixtures
 from streamfuse.hmm.search import BestPath, Search
 from streamfuse.methods import catalogue
 from streamfuse.methods.streams import builder
+from streamfuse.methods.trust import refuse_foreign_code
 from streamfuse.methods.vts import Vts
 from streamfuse.storage import hdf5
 
@@ -44,8 +45,12 @@ class Recogniser:
                 )
 
     @classmethod
-    def load(cls, path: Path | str) -> "Recogniser":
-        return cls(*hdf5.load_arrays(path))
+    def load(cls, path: Path | str, trust: bool = False) -> "Recogniser":
+        """Without `trust`, a model that holds Python other than the user's own is refused."""
+        description, arrays = hdf5.load_arrays(path)
+        if not trust:
+            refuse_foreign_code(description["method"], Path(path))
+        return cls(description, arrays)
 
     def mixtures(self, model: str) -> Mixtures:
         return Mixtures(**hdf5.part(model, self.arrays))

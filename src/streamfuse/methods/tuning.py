@@ -1,15 +1,16 @@
 """Choosing open values on the development set. A list in a method's settings is a grid."""
 
 import copy
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any
+from collections.abc import Sequence
 
 from streamfuse.arrays import Array, Json
+from streamfuse.methods.grids import Bounds, Grid, choose
 from streamfuse.methods.recogniser import Features, Recogniser
 from streamfuse.results.scoring import count_errors, total
 
 NUMBERS = ("threshold", "slope", "alpha", "penalty", "beam")
+BOUNDS = {"threshold": Bounds(), "penalty": Bounds()}
+BOUNDS |= dict.fromkeys(["weight", "slope", "alpha", "beam"], Bounds(above=0))
 
 
 def _settings(method: Json) -> dict[str, tuple[Json, str]]:
@@ -21,9 +22,12 @@ def _settings(method: Json) -> dict[str, tuple[Json, str]]:
     }
 
 
-def grids(method: Json) -> dict[str, list[Any]]:
-    values = {name: holder[key] for name, (holder, key) in _settings(method).items()}
-    return {name: value for name, value in values.items() if isinstance(value, list)}
+def grids(method: Json) -> dict[str, Grid]:
+    return {
+        name: Grid(listed) if name.startswith("options.") else Grid.of(listed, BOUNDS[key])
+        for name, (holder, key) in _settings(method).items()
+        if isinstance(listed := holder[key], list)
+    }
 
 
 def with_values(method: Json, values: Json) -> Json:
@@ -31,27 +35,6 @@ def with_values(method: Json, values: Json) -> Json:
     for name, (holder, key) in _settings(method).items():
         holder[key] = values.get(name, holder[key])
     return method
-
-
-def choose(grid: dict[str, list[Any]], measure: Callable[[Json], float]) -> tuple[Json, float]:
-    """Coordinate ascent from each list's first value, which only a better score displaces."""
-
-    @cache
-    def score(point: tuple[int, ...]) -> float:
-        result = measure(values_at(point))
-        print(f"{values_at(point)}: {result:.2f}")
-        return result
-
-    def values_at(point: tuple[int, ...]) -> Json:
-        return {name: grid[name][index] for name, index in zip(grid, point, strict=True)}
-
-    best, previous = (0,) * len(grid), None
-    while best != previous:
-        previous = best
-        for axis, values in enumerate(grid.values()):
-            line = [(*best[:axis], index, *best[axis + 1 :]) for index in range(len(values))]
-            best = max([best, *line], key=score)
-    return values_at(best), score(best)
 
 
 def tune(
@@ -74,5 +57,5 @@ def tune(
 
     grid = grids(description["method"])
     values, score = choose(grid, measure)
-    tuned = {name: {"value": values[name], "grid": grid[name]} for name in grid}
+    tuned = {name: {"value": values[name], "grid": grid[name].values} for name in grid}
     return settled(values) | {"tuned": tuned, "dev_accuracy": score}

@@ -7,15 +7,15 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
+from streamfuse.errors import DISK_FULL
 from streamfuse.storage.logs import ERROR_MARK
 
 LOG_TAIL_LINES = 12
+FULL_BELOW_BYTES = 1 << 20
 
 
 def cause_of_failure(log: Path) -> str:
     text = log.read_text(errors="replace").strip() if log.exists() else ""
-    if shutil.disk_usage(".").free < 1 << 20:
-        return "The disk is full. Free some space and run the same command again."
     if (start := f"\n{text}".rfind(f"\n{ERROR_MARK}")) >= 0:
         return text[start:].removeprefix(ERROR_MARK)
     if "Traceback" in text:
@@ -29,9 +29,9 @@ class Console(logging.Filter):
     def __init__(self, stream: TextIO) -> None:
         super().__init__()
         self.stream = stream
-        self.errors: list[str] = []
         self.bar: Any = None
-        self._failed_logs: set[str] = set()
+        self._snakemake_errors: list[str] = []
+        self._job_logs: dict[str, str] = {}  # the first log to show each cause
 
     def filter(self, record: logging.LogRecord) -> bool:
         fields = vars(record)
@@ -52,13 +52,19 @@ class Console(logging.Filter):
             self.bar.set_description_str(stage, refresh=self.stream.isatty())
         elif event == "progress" and self.bar is not None:
             self.bar.update(fields["done"] - self.bar.n)
-        elif event == "job_error" and (log := fields["log"][0]) not in self._failed_logs:
-            self._failed_logs.add(log)
-            cause, logs = cause_of_failure(Path(log)), ", ".join(fields["log"])
-            self.errors.append(f"{fields['rule_name']} failed: {cause}\nLog: {logs}")
-        elif record.levelno >= logging.ERROR and not self._failed_logs and event != "group_error":
-            self.errors.append(record.getMessage())
+        elif event == "job_error":
+            cause = f"{fields['rule_name']} failed: {cause_of_failure(Path(fields['log'][0]))}"
+            self._job_logs.setdefault(cause, ", ".join(fields["log"]))
+        elif record.levelno >= logging.ERROR and event != "group_error":
+            self._snakemake_errors.append(record.getMessage())
         return True
+
+    def failure(self, snakemake_log: Path) -> str:
+        """Where a job failed, Snakemake's own errors only repeat that, with a traceback."""
+        causes = [f"{cause}\nLog: {log}" for cause, log in self._job_logs.items()]
+        text = "\n".join(causes or [*self._snakemake_errors, f"Snakemake's log: {snakemake_log}"])
+        is_full = shutil.disk_usage(".").free < FULL_BELOW_BYTES  # a log may then be empty
+        return DISK_FULL if is_full or DISK_FULL in text else text
 
     def close(self) -> None:
         if self.bar is not None:

@@ -88,5 +88,6 @@ class Job:
             "code": _code(self.step)["digest"],
             "key": self.key,
             "output": self.output,
+            "is_cached": not self.is_published,
             "arguments": self.plain_arguments,
         }

@@ -8,6 +8,7 @@ from contextlib import redirect_stderr
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from platformdirs import user_cache_path
 from snakemake.cli import args_to_api, parse_args, parse_config
 from snakemake.logging import logger
 
@@ -17,7 +18,7 @@ from streamfuse.config.studies import TARGETS
 from streamfuse.errors import InputError
 from streamfuse.pipeline.console import Console
 from streamfuse.pipeline.project import SUMMARY
-from streamfuse.storage.files import PARTIAL, read_json, remove, write_text
+from streamfuse.storage.files import PARTIAL, can_write_in, read_json, remove, write_text
 from streamfuse.storage.lock import exclusive
 
 LOGS, LOCKS = Path("results/.logs"), Path("results/.running")
@@ -63,8 +64,7 @@ def _build(args: Namespace, parser: ArgumentParser) -> bool:
     finally:
         console.close()
     if not succeeded:
-        hint = f"Snakemake's full output: {LOGS / 'snakemake.log'}"
-        print("", *console.errors, hint, sep="\n", file=sys.stderr)
+        print(f"\n{console.failure(LOGS / 'snakemake.log')}", file=sys.stderr)
     return succeeded
 
 
@@ -79,6 +79,10 @@ def launch(arguments: list[str]) -> int:
     except ValueError as error:
         raise InputError(f"--config: {error} Targets go before it.") from error
     check_names(validate(config))
+    if not can_write_in(cache := user_cache_path("snakemake")):
+        raise InputError(
+            f"{cache} cannot be written. Set XDG_CACHE_HOME or HOME to a folder of yours."
+        )
 
     def hand_over(path: Path) -> None:
         """Snakemake and a cluster's jobs read one merged copy, however the files were saved."""

@@ -1,5 +1,6 @@
 """What the Snakemake rules ask of the plans: each job's inputs and resources."""
 
+import json
 import math
 import os
 import time
@@ -15,9 +16,10 @@ from streamfuse.config.loading import gather, validate
 from streamfuse.config.resolving import check_names, defined, resolve
 from streamfuse.config.studies import TARGETS
 from streamfuse.corpus.fingerprint import Fingerprints
+from streamfuse.pipeline.damage import discard_damaged
 from streamfuse.pipeline.jobs import Job
 from streamfuse.pipeline.plan import Plan
-from streamfuse.storage.files import read_json, write_json
+from streamfuse.storage.files import read_json, write_text
 
 MAX_THREADS = 8
 ANCIENT = 1e9
@@ -29,7 +31,7 @@ def _recorded_key(record: Path) -> str | None:
     try:
         about = read_json(record)
         is_whole = all((record.parents[1] / name).exists() for name in about["files"])
-    except (OSError, ValueError, KeyError):
+    except (OSError, ValueError, KeyError, TypeError):
         return None
     return about["key"] if is_whole else None
 
@@ -41,8 +43,9 @@ def _place_order(job: Job) -> None:
     order, output, moment = Path(job.order_path), Path(job.output), ANCIENT
     if job.is_published and job.rule != "download" and _recorded_key(output) != job.key:
         moment = max(time.time(), output.stat().st_mtime + 0.01 if output.exists() else 0)
-    if moment != ANCIENT or not order.exists():
-        write_json(order, job.order() | {"placed": moment})
+    text = json.dumps(job.order() | {"placed": moment}, sort_keys=True)
+    if not order.exists() or order.read_bytes() != text.encode():
+        write_text(order, text)
     os.utime(order, (moment, moment))
 
 
@@ -79,6 +82,7 @@ class Project:
             self.plans[name] = Plan(experiment, self.fingerprints, self.download_folder)
             if self.is_scheduler:
                 self.fingerprints.save()
+                discard_damaged(self.plans[name].jobs.values())
         return self.plans[name]
 
     def _job(self, rule: str, wildcards: Any) -> Job:

@@ -23,11 +23,12 @@ from pathlib import Path
 from streamfuse import plugins
 from streamfuse.arrays import Json
 from streamfuse.compute.collection import lasting_objects
-from streamfuse.errors import InputError
+from streamfuse.errors import InputError, in_plain_words
 from streamfuse.sources import code_digest, imported_packages, is_unchanged
 from streamfuse.steps.context import Context
 from streamfuse.storage.files import read_json
 from streamfuse.storage.logs import ERROR_MARK, TIMING_MARK
+from streamfuse.storage.seals import seal
 
 
 def _warm_up(module: str) -> None:
@@ -61,8 +62,10 @@ def _carry_out(order: Json, threads: int, log: str) -> None:
                 "streamfuse's code changed during the run. Run the same command again."
             )
         step.run(Context(Path(order["output"]), order["key"], threads), **order["arguments"])
+        if order["is_cached"]:
+            seal(Path(order["output"]))
     except (InputError, OSError) as error:
-        print(f"{ERROR_MARK}{error}")
+        print(f"{ERROR_MARK}{in_plain_words(error)}")
         sys.exit(1)
 
 

@@ -8,6 +8,6 @@ from streamfuse.storage.store import side_by_side
 
 
 def run(job: Context, recogniser: str, features: Json) -> None:
-    loaded = Recogniser.load(recogniser)
+    loaded = Recogniser.load(recogniser, trust=True)
     paths = map(loaded.decode, side_by_side(features))
     write_json(job.output, [" ".join(loaded.words(path)) for path in paths])

@@ -6,7 +6,7 @@ import time
 from streamfuse.arrays import Json
 from streamfuse.corpus.download import download
 from streamfuse.steps.context import Context
-from streamfuse.storage.files import PARTIAL, atomically, remove, write_json
+from streamfuse.storage.files import PARTIAL, atomically, audio_bytes, remove, write_json
 from streamfuse.storage.lock import InUse, exclusive
 
 SHOWS_PROGRESS = True  # on the console, so its stderr does not go to the log
@@ -21,7 +21,7 @@ def _download(job: Context, sources: list[Json], is_noise: bool, setting: str) -
         remove(draft)
     with atomically(final) as folder:
         url = download(sources, is_noise, folder, transfers, setting)
-        write_json(folder / job.output.name, {"url": url})
+        write_json(folder / job.output.name, {"url": url, "bytes": audio_bytes(folder)})
         # Re-runs take a download to be what its source says, so it must not invite edits.
         for path in folder.rglob("*.wav"):
             path.chmod(0o444)

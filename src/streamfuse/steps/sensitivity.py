@@ -12,7 +12,7 @@ from streamfuse.storage.store import side_by_side
 
 
 def run(job: Context, recogniser: str, features: Json) -> None:
-    loaded = Recogniser.load(recogniser)
+    loaded = Recogniser.load(recogniser, trust=True)
     method, rows = loaded.method, []
     for frames in side_by_side(features):
         path, gradients, rejected = loaded.decode(frames).states, [], []

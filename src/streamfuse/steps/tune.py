@@ -3,6 +3,7 @@
 import numpy as np
 
 from streamfuse.arrays import Json
+from streamfuse.methods.trust import remember_as_own
 from streamfuse.methods.tuning import tune
 from streamfuse.steps.context import Context
 from streamfuse.storage.files import read_json
@@ -30,4 +31,5 @@ def run(
             "value": subtraction["floor"],
             "grid": subtraction["grid"],
         }
+    remember_as_own(method)
     save_arrays(job.output, description, arrays)

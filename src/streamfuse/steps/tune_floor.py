@@ -4,7 +4,8 @@ from statistics import mean
 
 from streamfuse.arrays import Json
 from streamfuse.features.front_ends import compute
-from streamfuse.methods.tuning import choose, tune
+from streamfuse.methods.grids import Bounds, Grid, choose
+from streamfuse.methods.tuning import tune
 from streamfuse.steps.context import Context
 from streamfuse.storage.files import write_json
 from streamfuse.storage.hdf5 import load_arrays
@@ -12,7 +13,7 @@ from streamfuse.storage.store import Store
 
 
 def run(
-    job: Context, hmm: str, audio: str, methods: list[Json], floors: list[float],
+    job: Context, hmm: str, audio: str, methods: list[Json], floors: list[float | str],
     grammar: list[list[str]] | None,
 ) -> None:  # fmt: skip
     (about, arrays), store = load_arrays(hmm), Store(audio)
@@ -31,4 +32,5 @@ def run(
             )
         )
 
-    write_json(job.output, choose({"floor": floors}, measure)[0] | {"grid": floors})
+    grid = Grid.of(floors, Bounds(above=0, at_most=1))
+    write_json(job.output, choose({"floor": grid}, measure)[0] | {"grid": grid.values})

@@ -1,0 +1,51 @@
+"""Whether the Python that a model holds is the user's own, and so may run unasked."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from streamfuse.arrays import Json
+from streamfuse.errors import InputError
+from streamfuse.storage.files import write_text
+from streamfuse.typed_files import find_path, read_text
+
+
+def _mark(source: str) -> Path:
+    return user_cache_path("streamfuse") / "own-code" / hashlib.sha256(source.encode()).hexdigest()
+
+
+def remember_as_own(method: Json) -> None:
+    """For a method that this user has trained, so that its model opens from any folder."""
+    for source in method["sources"].values():
+        with suppress(OSError):  # a cluster's node may have no home folder
+            write_text(_mark(source), "")
+
+
+def _holds(file: Path, source: str) -> bool:
+    try:
+        return file.is_file() and read_text(file) == source
+    except InputError:
+        return False
+
+
+def _is_own(name: str, source: str, experiment: Path) -> bool:
+    """A file beside the model may have been copied with it, so by itself it proves nothing."""
+    here = Path(find_path("", name))
+    if _holds(here, source) and not here.resolve().is_relative_to(experiment):
+        return True
+    in_its_project = Path(find_path(str(experiment.parent.parent), name))
+    return _mark(source).exists() and _holds(in_its_project, source)
+
+
+def refuse_foreign_code(method: Json, model: Path) -> None:
+    folder = model.resolve().parent
+    experiment = folder.parent if folder.name == "models" else model.resolve()
+    sources = method["sources"].items()
+    if foreign := [name for name, source in sources if not _is_own(name, source, experiment)]:
+        raise InputError(
+            f"{model} holds Python code that is not the same as a file of yours: "
+            f"{', '.join(map(repr, foreign))}. Using the model would run that code. "
+            "If you trust whoever made it, add --trust (in Python, trust=True)."
+        )
