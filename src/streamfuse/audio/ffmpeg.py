@@ -44,7 +44,11 @@ def _promised_s(container: InputContainer) -> float:
     kind, stream = container.format.name.split(",")[0], container.streams.audio[0]
     declared_s = float((stream.duration or 0) * (stream.time_base or 0))
     if kind in EXACT_LENGTHS:
-        return declared_s if declared_s * (stream.bit_rate or 0) / 8 < UNKNOWN_SIZE else 0
+        return (
+            declared_s
+            if declared_s * (stream.codec_context.bit_rate or 0) / 8 < UNKNOWN_SIZE
+            else 0
+        )
     if kind == "matroska" and len(container.streams) == 1:
         return (container.duration or 0) / av.time_base - CODER_DELAY_S
     # An MP3 file has a start time only if it has a header that gives its length.

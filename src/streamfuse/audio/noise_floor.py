@@ -18,7 +18,7 @@ SMOOTHED_FRAMES = 3
 FLOOR_PERCENTILE, AT_REST_DB = 10, 3
 # Shares of the time at rest. A clean word that is tightly cut has about 0.2, but a steady one more.
 CERTAIN_SHARE, CERTAIN_S = 0.3, 0.25  # no sound of speech is steady for so long
-LIKELY_SHARE = 0.45
+LIKELY_SHARE = 0.5
 AUDIBLE_SNR_DB = 28
 
 

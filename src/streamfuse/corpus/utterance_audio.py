@@ -16,9 +16,7 @@ from streamfuse.corpus.manifest import Clip, Utterance
 from streamfuse.errors import UnusableAudio
 from streamfuse.features.framing import frame_count
 from streamfuse.limits import MAX_UTTERANCE_S
-from streamfuse.seeds import random_for, stable_number
-
-SAMPLED_CLIPS = 41
+from streamfuse.seeds import random_for
 
 
 def _read(clip: Clip) -> tuple[Array, int]:
@@ -27,18 +25,6 @@ def _read(clip: Clip) -> tuple[Array, int]:
     if clip.rate and clip.rate < rate:
         return resample(as_floats(samples), rate, clip.rate), clip.rate
     return samples, rate
-
-
-def is_mostly_noisy(utterances: list[Utterance]) -> bool:
-    """One short word is too little to tell noise from speech, but a sample of a set is enough."""
-    floors = []
-    for each in sorted(utterances, key=lambda u: stable_number(u.id))[:SAMPLED_CLIPS]:
-        try:
-            samples, rate = _read(each.clips[0])
-        except UnusableAudio:
-            continue
-        floors.append(noise_floor(as_floats(samples), rate))
-    return bool(floors) and typical(floors).is_likely
 
 
 @dataclass

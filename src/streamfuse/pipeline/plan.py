@@ -115,14 +115,15 @@ class Plan:
             for split in SPLITS:
                 listed = tuple(manifest.of(split))
                 sources[split] = {
-                    "corpus": {key: corpus[key] for key in ("format", "pad")},
+                    "corpus": {"format": corpus["format"]},
                     "listed": listed,
                     "digest": self.fingerprints.utterances(listed),
                 }
         self.audio = {}
         for split, source in sources.items():
+            pads = split in corpus["padded_sets"]
             job = self.audio[split] = self._add(
-                "prepare", split, split=split, **source, **self.common
+                "prepare", split, split=split, pads=pads, **source, **self.common
             )
             job.hours = _hours(source["listed"]) if listing else DOWNLOADED_HOURS[split]
         language = {key: self.experiment[key] for key in ("states", "grammar")}

@@ -44,7 +44,7 @@ def remove_superseded(folder: Path, jobs: Jobs) -> None:
     """
     current = {(rule, f"{label}.{key}") for rule, label, key in jobs}
     labels = {(rule, label) for rule, label, _ in jobs}
-    for pattern in ("cache/*/*.*", "cache/orders/*/*.*", "logs/*/*.*"):
+    for pattern in ("cache/*/*.*", "cache/orders/*/*.*", "cache/seals/*/*.*", "logs/*/*.*"):
         for path in folder.glob(pattern):
             rule = path.parent.name
             is_outdated = (rule, path.stem.rpartition(".")[0]) in labels and (

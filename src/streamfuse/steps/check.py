@@ -46,9 +46,9 @@ def run(
             *summary.speaker_caveats(utterances),
             *summary.bandwidth_caveats(bandwidths, rate),
             *(
-                f"The {SET_NAMES[split]} set has noise of its own, so it was not padded."
+                f"The {SET_NAMES[split]} set was not padded: the recordings have their own noise."
                 for split in SPLITS
-                if stores[split]["too_noisy_to_pad"]
+                if corpus["pad"] and split not in corpus["padded_sets"]
             ),
             *summary.in_short(irregularities),
         ],

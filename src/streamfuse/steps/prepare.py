@@ -9,7 +9,7 @@ from streamfuse.compute.parallel import ordered_map
 from streamfuse.corpus.fingerprint import Fingerprints
 from streamfuse.corpus.manifest import Clip, Utterance
 from streamfuse.corpus.reading import SINGLE_DIGITS, read_corpus
-from streamfuse.corpus.utterance_audio import Preparation, is_mostly_noisy
+from streamfuse.corpus.utterance_audio import Preparation
 from streamfuse.errors import InputError
 from streamfuse.steps.context import Context
 from streamfuse.storage.store import write_store
@@ -25,8 +25,8 @@ def _from_json(listed: list[Any]) -> Utterance:
 
 
 def run(
-    job: Context, corpus: Json, split: str, rate: int, seed: int, listed: list[Any] | None = None,
-    digest: str | None = None,
+    job: Context, corpus: Json, split: str, rate: int, seed: int, pads: bool,
+    listed: list[Any] | None = None, digest: str | None = None,
 ) -> None:  # fmt: skip
     """A local corpus was listed when the run was planned; a downloaded one is listed here."""
     if listed is None:
@@ -34,15 +34,14 @@ def run(
     else:
         utterances = [*map(_from_json, listed)]
     is_synthetic = corpus["format"] == "synthetic"
-    too_noisy_to_pad = corpus["pad"] and is_mostly_noisy(utterances)
-    levels, pads = corpus["format"] in SINGLE_DIGITS, corpus["pad"] and not too_noisy_to_pad
-    prepared = Preparation(rate, seed, is_synthetic, levels, pads)
+    prepared = Preparation(
+        rate, seed, is_synthetic, levels=corpus["format"] in SINGLE_DIGITS, pads=pads
+    )
     description: Json = {
         "utterances": [],
         "rate": rate,
         "digest": digest,
         "bandwidth_hz": rate // 2,
-        "too_noisy_to_pad": too_noisy_to_pad,
     }
 
     def batches() -> Iterator[list[Array]]:

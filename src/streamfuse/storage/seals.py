@@ -9,7 +9,7 @@ from streamfuse.storage.files import read_json, write_json
 
 
 def _seal_of(path: Path) -> Path:
-    return path.with_suffix(".seal")
+    return path.parents[1] / "seals" / path.parent.name / f"{path.stem}.json"
 
 
 def _state(path: Path) -> list[int]:
