@@ -141,6 +141,14 @@ def test_a_transcript_is_a_grammar_of_one_word_a_slot():
     np.testing.assert_equal(compile_transcript(lexicon, words)[:-1], slots[:-1])
 
 
+def test_a_transcript_without_words_is_silence():
+    lexicon = Lexicon({"a": 2})
+    search = Search(compile_transcript(lexicon, []), lexicon.initial_transitions(), np.inf)
+    path = search([TABLE.on(20 * np.eye(5)[[3, 4] * 6])], 12)
+    assert (len(path.states), len(path.words)) == (12, 0)
+    assert path.states.max() < model.SILENCE_STATES
+
+
 def test_a_batch_is_the_sum_of_its_utterances_that_have_a_path(random):
     lexicon = Lexicon({"a": 2, "b": 3})
     scorer = gaussian_scorer(random_mixtures(random, [2] * 8, 3)).on(random.normal(size=(70, 3)))

@@ -7,6 +7,7 @@ from support import RATE, speech
 from streamfuse import api
 from streamfuse.audio.level import active_level
 from streamfuse.audio.noises import GENERATORS, generate
+from streamfuse.audio.silence import without_silent_edges
 
 
 def p56_db(samples):
@@ -26,7 +27,8 @@ def noise_db(mixed, clean):
 @pytest.mark.parametrize("gain", [1, 0.3, 0.02])
 def test_level_kernel_matches_numpy(gain):
     samples = gain * speech("seven three")
-    assert 20 * np.log10(active_level(samples, RATE)) == pytest.approx(p56_db(samples), abs=0.005)
+    expected = p56_db(without_silent_edges(samples, RATE))
+    assert 20 * np.log10(active_level(samples, RATE)) == pytest.approx(expected, abs=0.005)
 
 
 def test_a_long_tone_is_active_throughout():
@@ -69,3 +71,11 @@ def test_silent_noise_is_refused():
 def test_silence_and_clicks_mix_to_finite_samples(random):
     for samples in (np.zeros(RATE), np.eye(1, RATE, 99)[0]):
         assert np.isfinite(api.mix(samples, random.normal(size=RATE), 10, RATE)).all()
+
+
+@pytest.mark.parametrize("zeros", [0, RATE])
+def test_dc_counts_neither_as_speech_nor_as_noise(random, zeros):
+    quiet, noise = 0.1 * speech(), random.normal(0, 0.1, 9 * RATE)
+    offset = np.pad(quiet + 0.02, zeros)
+    added = api.mix(offset, noise + 0.5, 15, RATE) - offset
+    assert p56_db(quiet) - 20 * np.log10(added.std()) == pytest.approx(15, abs=0.1)

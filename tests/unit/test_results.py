@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from support import read_rows
 
 from streamfuse import api
-from streamfuse.methods.tuning import choose
 from streamfuse.results.formats import Table, as_csv
 from streamfuse.results.outcomes import CLEAN, Estimate, Outcomes
 from streamfuse.results.published import published_accuracy, published_ranks
@@ -146,7 +145,7 @@ def test_text_stays_text_in_every_format(tmp_path):
     assert r"\\input{x}\_50%\|\<b\>" in table.markdown()
 
 
-def test_tuning_climbs_and_keeps_the_first_value_on_ties():
-    grid = {"a": [1, 2, 3], "b": [5, 0, 9], "flat": [4, 2]}
-    best, score = choose(grid, lambda v: -abs(v["a"] - 3) - abs(v["b"] - 3 * v["a"]) / 4)
-    assert (best, score) == ({"a": 3, "b": 9, "flat": 4}, 0)
+def test_a_reference_without_words_scores_insertions():
+    counts = api.score("", "one")
+    assert counts.insertions == 1
+    assert np.isnan(counts.accuracy)

@@ -52,6 +52,8 @@ def test_a_steps_fingerprint_covers_what_it_imports(step):
     modules = "(n for n, m in sys.modules.items() if not hasattr(m, '__path__'))"
     code = f"import sys, {module}; print(*{modules})"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name for name in loaded if name.startswith("streamfuse.")} == set(own_modules(module))
+    on_demand = {"streamfuse.audio.ffmpeg"}
+    ours = {name for name in loaded if name.startswith("streamfuse.")}
+    assert ours == set(own_modules(module)) - on_demand
     assert any(name.startswith("pandas") for name in loaded) == (step == "report")
     assert any(name.startswith("jax") for name in loaded) == (step == "network")

@@ -4,6 +4,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -22,6 +23,7 @@ from support import (
     write_project,
 )
 
+from streamfuse.errors import DISK_FULL
 from streamfuse.pipeline.adjustments import JobScheduler, adjust
 
 KILLS = 20
@@ -84,6 +86,57 @@ def test_a_write_error_is_named_and_the_run_resumes(tmp_path, reference):
     assert result_files(tmp_path) == reference
 
 
+def test_damaged_cache_files_are_rebuilt(tmp_path, reference):
+    write_project(tmp_path)
+    streamfuse(tmp_path, "run", TABLES)
+    cache, draw = tmp_path / "results/tiny/cache", random.Random(1)
+    for pattern in (
+        "train/*",
+        "features/*",
+        "decode/*",
+        "orders/*/*",
+        "tables.json",
+        "seals/mix/*",
+    ):
+        for path in cache.glob(pattern):
+            data, times = path.read_bytes(), path.stat()
+            half = data[: len(data) // 2]
+            path.write_bytes(draw.choice([b"", half, half.ljust(len(data), b"\0")]))
+            os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+    (tmp_path / "results/.digests.json").write_text("{")
+    streamfuse(tmp_path, "run", TABLES)
+    assert result_files(tmp_path) == reference
+    assert "train bands" in jobs_run(tmp_path)
+    assert "prepare train" not in jobs_run(tmp_path)
+
+
+def test_a_damaged_kernel_is_compiled_again(tmp_path):
+    code = "from streamfuse import api; print(api.mix([0.5, -0.5] * 999, [1.0, -1.0], 0, 8000)[0])"
+
+    def level():
+        env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", code], env=env)
+
+    first = level()
+    for pattern in ("*.nbc", "*.nbi"):
+        [path] = tmp_path.rglob(pattern)
+        path.write_bytes(path.read_bytes()[:99])
+        assert level() == first
+
+
+def test_an_unwritable_home_gets_one_line(tmp_path):
+    write_project(tmp_path)
+    env = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "fan.wav"))
+    [line] = streamfuse(tmp_path, "run", succeeds=False, env=env).stderr.splitlines()
+    assert "cannot be written" in line
+
+
+def test_a_full_disk_gets_one_line(tmp_path):
+    with_recogniser(tmp_path, "import errno\nraise OSError(errno.ENOSPC, 'No space')\n")
+    errors = streamfuse(tmp_path, "run", TABLES, succeeds=False).stderr
+    assert [line for line in errors.splitlines() if line and " jobs, " not in line] == [DISK_FULL]
+
+
 def test_a_second_run_is_refused_until_the_first_is_dead(tmp_path, reference):
     write_project(tmp_path)
     first = start(tmp_path)
@@ -143,6 +196,19 @@ def test_a_job_behaves_as_a_process_of_its_own(tmp_path):
     command = ["run", TABLES, "--default-resources", f"tmpdir='{scratch}'"]
     streamfuse(tmp_path, *command, env={"NUMBA_DEBUG_CACHE": "1"}, timeout=300)
     assert len(list(scratch.glob("*.ended"))) == 2
+
+
+def test_a_job_that_may_use_the_network_is_no_forked_child(tmp_path):
+    with_recogniser(
+        tmp_path,
+        "import psutil\n"
+        "def transcribe(samples, rate):\n"
+        "    job = psutil.Process()\n"
+        "    return 'forked' if job.cmdline() == job.parent().cmdline() else 'fresh'\n",
+    )
+    streamfuse(tmp_path, "run", TABLES)
+    rows = read_rows(tmp_path / "results/tiny/utterances.csv")
+    assert {row["hypothesis"] for row in rows} == {"fresh"}
 
 
 def test_code_edited_during_a_run_stops_it(tmp_path):

@@ -35,7 +35,6 @@ def add(folder, rows, name, samples, text="one", split="train", speaker="m1", ra
 def test_every_problem_is_reported_at_once_before_training(tmp_path):
     rows = write_project(tmp_path, grammar=[["one", "two", "six", "nine"]] * 2)
     add(tmp_path, rows, "nan.wav", np.full(RATE, np.nan), subtype="FLOAT")
-    add(tmp_path, rows, "unseen.wav", speech(), "nine one", "test")
     add(tmp_path, rows, "outside.wav", speech(), "one ten")
     cut, empty, text, gone = (tmp_path / "corpus" / rows[i]["path"] for i in (0, 4, 40, 41))
     cut.write_bytes(cut.read_bytes()[:3000])
@@ -47,10 +46,11 @@ def test_every_problem_is_reported_at_once_before_training(tmp_path):
     for cause in (
         "m1/0.wav: the file is cut short", "m1/4.wav: the file is empty",
         "f4/4.wav: it cannot be read as audio", "f4/5.wav: No such file", "nan.wav: it holds NaN",
-        "fan.wav: it is silent", "never hears: 'nine' (in unseen.wav)",
-        "outside the grammar: 'ten' (in outside.wav)",
+        "fan.wav: it is silent", "'ten' (in outside.wav): this training word is outside",
     ):  # fmt: skip
         assert cause in errors
+    assert "RuleException" not in errors
+    assert errors.count("the grammar cannot produce") == 1
     assert not any(job.startswith(("train", "features")) for job in jobs_run(tmp_path))
 
 
@@ -117,7 +117,7 @@ def test_the_report_names_what_limits_the_results(awkward):
 def test_markup_stays_text(awkward):
     page = (awkward / "report.html").read_text()
     assert "&lt;b id=x&gt;" in page
-    assert "&lt;i&gt;" in page
+    assert "not words: &lt;i&gt;" in page
     assert "<b id" not in page
     assert "<i>" not in page
     assert MARKUP in set(api.load_results(awkward, "utterances").speaker)
