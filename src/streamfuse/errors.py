@@ -1,6 +1,7 @@
 """The exceptions that users are meant to see."""
 
 import errno
+import os
 from typing import NamedTuple
 
 DISK_FULL = "The disk is full. Free some space and run the same command again."
@@ -31,8 +32,9 @@ class JobFailed(Exception):
 
 
 def in_plain_words(error: InputError | OSError) -> str:
-    if not isinstance(error, OSError) or not error.strerror:
+    if not isinstance(error, OSError) or not error.errno:
         return str(error)
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DISK_FULL
-    return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    cause = os.strerror(error.errno)  # HDF5's own wording fills several lines
+    return f"{error.filename}: {cause}." if error.filename else f"{cause}."

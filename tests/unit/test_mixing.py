@@ -27,7 +27,8 @@ def noise_db(mixed, clean):
 @pytest.mark.parametrize("gain", [1, 0.3, 0.02])
 def test_level_kernel_matches_numpy(gain):
     samples = gain * speech("seven three")
-    expected = p56_db(without_silent_edges(samples, RATE))
+    sound = without_silent_edges(samples, RATE)
+    expected = p56_db(sound - sound.mean())
     assert 20 * np.log10(active_level(samples, RATE)) == pytest.approx(expected, abs=0.005)
 
 

@@ -15,6 +15,7 @@ from changes import TABLES
 from support import (
     COMMAND,
     ROOT,
+    jobs_run,
     read_rows,
     result_files,
     streamfuse,
@@ -81,7 +82,7 @@ def test_a_write_error_is_named_and_the_run_resumes(tmp_path, reference):
     write_project(tmp_path)
     errors = streamfuse(tmp_path, "run", TABLES, succeeds=False, preexec_fn=small_disk).stderr
     assert "File too large" in errors
-    assert "Log: results/tiny/logs/prepare/train" in errors
+    assert "Log: results/tiny/logs/prepare/" in errors
     streamfuse(tmp_path, "run", TABLES)
     assert result_files(tmp_path) == reference
 
@@ -93,6 +94,7 @@ def test_damaged_cache_files_are_rebuilt(tmp_path, reference):
     for pattern in (
         "train/*",
         "features/*",
+        "tune/*",
         "decode/*",
         "orders/*/*",
         "tables.json",

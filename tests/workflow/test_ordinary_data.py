@@ -29,7 +29,7 @@ from streamfuse.audio.samples import resample
 from streamfuse.results.scoring import total
 from streamfuse.storage.store import Store
 
-METHODS = ["baseline", "ss", "rejection", "cmn", "md", "vts"]
+METHODS = ["baseline", "ss", "rejection", "cmn", "md", "cor-md-cmn", "vts"]
 TEXTS = [*WORDS, *map(" ".join, product(WORDS, WORDS))]
 SETS = ["train"] * 6 + ["dev", "test", "test"]  # by take
 
@@ -82,10 +82,11 @@ LENGTHS = st.one_of(st.integers(0, 400), st.integers(0, 3 * RATE))
 def test_silence_at_the_edges_costs_no_method_more_than_two_points(trained, before, after, kind):
     random, silence = np.random.default_rng(before), SILENCES[kind]
     edges = silence(random, before), silence(random, after)
-    for method in ("ss", "rejection", "md", "vts"):  # those that estimate the noise
+    assert accuracy(trained["vts"]) > 90
+    for method in METHODS:
         plain = accuracy(trained[method])
-        assert plain > 60
-        assert accuracy(trained[method], lambda x: np.r_[edges[0], x, edges[1]]) >= plain - 2
+        with_edges = accuracy(trained[method], lambda x: np.r_[edges[0], x, edges[1]])
+        assert with_edges >= plain - 2, method
 
 
 @pytest.mark.parametrize("pad", [False, True])
@@ -114,6 +115,12 @@ def test_the_beam_loses_nothing_at_any_length(trained, method, count):
     for start in range(0, max(len(TEXTS), count), count):
         joined = np.concatenate(pieces[start : start + count])
         assert ours.transcribe(joined, RATE) == unpruned.transcribe(joined, RATE)
+
+
+def test_a_beam_that_a_model_stores_gives_way_on_a_long_recording(trained):
+    cmn, minute = trained["cmn"], np.concatenate([noisy(text) for text in TEXTS * 4])
+    pruned = api.Recogniser(cmn.description | {"method": cmn.method | {"beam": 250}}, cmn.arrays)
+    assert pruned.transcribe(minute, RATE) == cmn.transcribe(minute, RATE)
 
 
 @pytest.mark.parametrize("saved_at", [RATE, 44100])

@@ -33,16 +33,15 @@ methods:
     streams: [{model: subband, likelihood: rejection}]
     subtraction: true
 
-  # In noise, a plain ratemap model's best path can trail by more than any useful beam.
-  rate32: {origin: paper, streams: [{model: ratemap}], beam: .inf}
+  rate32: {origin: paper, streams: [{model: ratemap}]}
   mfcc: {origin: paper, streams: [{model: mfcc}]}
   cmn: {origin: paper, streams: [{model: cmn}]}
   md:
     origin: paper
     streams: [&md {model: ratemap, likelihood: hard-mask}]
     threshold: &thresholds [7, 4, 1, 10, ...]
-  cor-rate32-mfcc: {origin: paper, streams: [{model: ratemap}, {model: mfcc}], beam: .inf}
-  cor-rate32-cmn: {origin: paper, streams: [{model: ratemap}, {model: cmn}], beam: .inf}
+  cor-rate32-mfcc: {origin: paper, streams: [{model: ratemap}, {model: mfcc}]}
+  cor-rate32-cmn: {origin: paper, streams: [{model: ratemap}, {model: cmn}]}
   cor-md-mfcc: {origin: paper, streams: [*md, {model: mfcc}], threshold: *thresholds}
   cor-md-cmn: {origin: paper, streams: [*md, {model: cmn}], threshold: *thresholds}
 

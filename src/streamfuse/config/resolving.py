@@ -14,9 +14,9 @@ from streamfuse.methods.catalogue import is_own_file
 from streamfuse.typed_files import find_path, read_text
 
 TIGHTLY_CUT = ("audiomnist", "fsdd", "grid")
-# In noise, a path that has run ahead through the slots cannot recover as one in a loop can.
-LOOP_BEAM, SLOTS_BEAM = 250.0, 500.0
-LOOK_AHEAD_BEAM = 150.0  # with a mask, the search judges paths by their future too
+# Only a mask has a beam by default: its search judges paths by their future too. Judged by their
+# past alone, the best path can trail by any amount, most of all under models of little data.
+LOOK_AHEAD_BEAM = 150.0
 NO_TIDIGITS = (
     "TIDIGITS is missing. It is licensed by the Linguistic Data Consortium as LDC93S10 "
     "(https://catalog.ldc.upenn.edu/LDC93S10).\n"
@@ -67,7 +67,6 @@ def _method(method: Method, has_loop: bool) -> Json:
     plain["sources"] = {name: read_text(Path(find_path("", name))) for name in files}
     if any(stream.likelihood.endswith("-mask") for stream in method.streams):
         plain["beam"] = plain["beam"] or LOOK_AHEAD_BEAM
-    plain["beam"] = plain["beam"] or (LOOP_BEAM if has_loop else SLOTS_BEAM)
     if not has_loop:
         plain["penalty"] = 0.0  # every path has the same number of words
     return plain

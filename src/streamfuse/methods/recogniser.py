@@ -30,9 +30,8 @@ class Recogniser:
         self.rate: int = description["rate"]
         self.lexicon = Lexicon(description["lexicon"])
         graph = compile_grammar(self.lexicon, description["grammar"])
-        self._search = Search(
-            graph, arrays["transitions"], self.method["beam"], self.method["penalty"]
-        )
+        beam = self.method["beam"] or np.inf
+        self._search = Search(graph, arrays["transitions"], beam, self.method["penalty"])
         self._streams, self._vts = [], None
         for stream in self.method["streams"]:
             model, weight = hdf5.part(stream["model"], arrays), float(stream["weight"])
