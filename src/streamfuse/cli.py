@@ -1,6 +1,7 @@
 """The `streamfuse` command. Each subcommand imports what it needs, so that all start quickly."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 
@@ -61,6 +62,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a console may lack the letters of a word
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if sys.argv[1:2] == ["run"]:
             with lasting_objects():

@@ -133,6 +133,9 @@ def test_a_table_without_speakers_has_one_unknown_speaker(here):
         ("offset,duration", "0,0.5", "0.5,1"),
         ("start,end", "0:00,0:00.5", '"0,5","1,5"'),
         ("start,stop", "0,4000", "4000,12000"),
+        ("start,stop", '0,"4,000"', '"4,000","12,000"'),
+        ("start,stop", "0,4 000", "4 000,12 000"),
+        ("start,stop", "0.000,0.500", "0.500,1.500"),
         ("start_ms,end_ms", "0,500", "500,1500"),
     ],
 )

@@ -98,7 +98,7 @@ class _DataFolder:
     def utterance(self, name: str, split: str) -> Utterance:
         if name not in self.texts:
             raise InputError("text has nothing for it")
-        if self.speakers and not self.speakers.get(name):
+        if self.speakers is not None and not self.speakers.get(name):
             raise InputError("utt2spk has nothing for it")
         if self.segments and name not in self.segments:
             raise InputError("segments has nothing for it")

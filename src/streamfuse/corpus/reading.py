@@ -2,6 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
+from unicodedata import normalize
 
 from streamfuse.arrays import Json
 from streamfuse.corpus import splits
@@ -56,7 +57,7 @@ def _listed(path: Path, corpus_format: str, seed: int) -> Manifest:
 def _distinct(manifest: Manifest) -> list[Utterance]:
     """Sorted by id, with one spelling of each speaker."""
     names = sorted({each.speaker for each in manifest.utterances})
-    firsts = {folded_name(name): name for name in reversed(names)}
+    firsts = {folded_name(name): normalize("NFC", name) for name in reversed(names)}
     spellings = {name: firsts[folded_name(name)] for name in names}
     found: dict[str, Utterance] = {}
     for each in manifest.utterances:

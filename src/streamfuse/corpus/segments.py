@@ -1,6 +1,7 @@
 """Which stretch and channel of its file each row of a table means."""
 
 import math
+import re
 from contextlib import suppress
 from enum import Enum
 from functools import cache
@@ -16,6 +17,7 @@ from streamfuse.limits import MAX_UTTERANCE_S
 TIMES = (Column.START, Column.STOP, Column.DURATION)
 NAMED_CHANNELS = {"a": 0, "left": 0, "b": 1, "right": 1}
 TOO_FEW_SAMPLES = 800  # a tenth of a second at the lowest rate: too short for a word
+IN_THOUSANDS = re.compile(r"-?\d{1,3}(?:[,.'\s]\d{3})*")  # as 12,500 is, but 12.500 s too
 
 
 class Unit(Enum):
@@ -37,6 +39,26 @@ def _number(cell: str) -> float:
     raise InputError(f"{cell!r} is not a time")
 
 
+def _is_far_past_the_end(file: str, seconds: float) -> bool:
+    """So far that the unit must be wrong, and not only the number."""
+    try:
+        read_audio(file, (seconds / 2, seconds / 2 + 0.01))
+    except UnusableAudio:
+        return True
+    return False
+
+
+def _are_in_thousands(times: list[tuple[str, str]]) -> bool:
+    """Whether the marks in these cells, each with its file, part thousands and not decimals."""
+    if not times or not all(IN_THOUSANDS.fullmatch(cell) for cell, _ in times):
+        return False
+    try:
+        latest, file = max((_number(cell), file) for cell, file in times)
+    except InputError:  # only thousands can be written 1,200,000
+        return True
+    return latest > 0 and _is_far_past_the_end(file, latest)
+
+
 class Segments:
     def __init__(self, path: Path, table: Table, files: dict[int, str]) -> None:
         """`files` has each row's audio file, by its line."""
@@ -44,6 +66,8 @@ class Segments:
         names = {column: table.names[column] for column in TIMES if column in table.names}
         stated = {c: u for c, name in names.items() for u in Unit if name.endswith(u.value)}
         rows = [row for row in table.rows if row.line in files]
+        times = [(row.cells[c], files[row.line]) for row in rows for c in names if c in row.cells]
+        self._in_thousands = _are_in_thousands(times)
         self._units = dict.fromkeys(names, Unit.SECONDS)
         if names:
             usual = next(iter(stated.values()), None) or self._unit(path, rows, files)
@@ -67,9 +91,7 @@ class Segments:
         if usual_length <= TOO_FEW_SAMPLES:
             return Unit.MILLISECONDS
         line = max(spans, key=lambda line: spans[line][1])
-        try:
-            read_audio(files[line], (spans[line][0] / 1000, spans[line][1] / 1000))
-        except UnusableAudio:
+        if _is_far_past_the_end(files[line], spans[line][1] / 1000):
             return Unit.SAMPLES
         raise InputError(
             f"{path}: its times could be in samples or in milliseconds. "
@@ -79,7 +101,8 @@ class Segments:
     def _seconds(self, row: Row, column: Column, file: str) -> float | None:
         if column not in row.cells or column not in self._units:
             return None
-        number, unit = _number(row.cells[column]), self._units[column]
+        cell, unit = row.cells[column], self._units[column]
+        number = _number(re.sub(r"[^\d-]", "", cell) if self._in_thousands else cell)
         if unit is Unit.SAMPLES:
             return number / layout.rate if (layout := self._layout(file)) else number
         return number / 1000 if unit is Unit.MILLISECONDS else number

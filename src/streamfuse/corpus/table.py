@@ -27,7 +27,8 @@ def _table(path: Path, manifest: Manifest) -> Table:
     lines = io.StringIO(text, newline=None).readlines()
     if (count := sum(1 for line in lines if line.strip(",;|\t\n "))) > MAX_UTTERANCES + 1:
         raise InputError(f"{path} has {count:,} rows; the limit is {MAX_UTTERANCES:,} utterances.")
-    return read_json_lines(lines) if text.lstrip().startswith("{") else read_delimited(path, lines)
+    is_json = path.suffix.lower() in (".json", ".jsonl") or text.lstrip().startswith("{")
+    return read_json_lines(lines) if is_json else read_delimited(path, lines)
 
 
 def _check_cells(row: Row, used: set[Column]) -> None:

@@ -17,7 +17,10 @@ SPOKEN_SIGNS = "#*%&@"  # punctuation to Unicode, but words on a keypad
 
 
 def _is_punctuation(character: str) -> bool:
-    return unicodedata.category(character).startswith(("P", "Cf")) and character not in SPOKEN_SIGNS
+    return (
+        unicodedata.category(character).startswith(("P", "Cc", "Cf"))
+        and character not in SPOKEN_SIGNS
+    )
 
 
 @lru_cache(1 << 14)

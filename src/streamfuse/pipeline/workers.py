@@ -25,7 +25,7 @@ def _take() -> subprocess.Popen[str]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        env=KEEP_MEMORY | os.environ,
+        env=KEEP_MEMORY | os.environ | {"PYTHONIOENCODING": "utf-8:backslashreplace"},
     )
 
 
