@@ -47,7 +47,6 @@ experiments:
   # mine:
   #   study: zhang
   #   corpus: {format: table, path: recordings/table.csv}
-  #   sample_rate: 16000
   #   noises: [cafe]
   #   snrs: [clean, 15, 5]
 
