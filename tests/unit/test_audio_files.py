@@ -3,6 +3,7 @@ import io
 import av
 import numpy as np
 import pytest
+import soundfile
 from support import RATE, speech, write_audio
 
 from streamfuse.api import InputError, read_audio
@@ -42,10 +43,11 @@ def test_channels_are_averaged(tmp_path, plain):
     assert read_audio(tmp_path / "a.wav")[0].tolist() == (plain / 2).tolist()
 
 
-@pytest.mark.parametrize("container", ["WAV", "WAVEX", "NIST", "FLAC"])
+@pytest.mark.parametrize("container", ["WAV", "WAVEX", "NIST", "FLAC", "OGG", "CAF", "W64"])
 def test_a_truncated_file_is_refused(tmp_path, plain, container):
     write_audio(path := tmp_path / "cut.wav", plain, format=container)
-    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    assert len(read_audio(path)[0]) >= len(plain)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 9 // 10])
     with pytest.raises(InputError, match=r"cut\.wav"):
         read_audio(path)
 
@@ -150,3 +152,23 @@ def test_a_playlist_does_not_lead_to_other_files(here, plain):
     (here / "list.wav").write_text("ffconcat version 1.0\nfile a.wav\n")
     with pytest.raises(InputError, match="cannot be read as audio"):
         read_audio("list.wav")
+
+
+def test_big_endian_wav(tmp_path, plain):
+    write_audio(tmp_path / "a.wav", plain, endian="BIG")
+    assert read_audio(tmp_path / "a.wav")[0].tolist() == plain.tolist()
+
+
+@pytest.mark.parametrize("blocks", range(20, 24))
+@pytest.mark.parametrize("subtype", ["GSM610", "IMA_ADPCM"])
+def test_telephone_codings_are_read_as_libsndfile_reads_them(tmp_path, plain, subtype, blocks):
+    write_audio(path := tmp_path / "a.wav", plain[: 320 * blocks + 7], subtype=subtype)
+    np.testing.assert_equal(read_audio(path), soundfile.read(path))
+
+
+def test_bytes_after_the_audio_are_not_audio(tmp_path, plain):
+    write_audio(sphere := tmp_path / "a.sph", plain, format="NIST")
+    (mp3 := tmp_path / "a.mp3").write_bytes(encoded(plain, "mp3", "libmp3lame", io.BytesIO()))
+    for path, slack in ((sphere, 0), (mp3, 0.15 * RATE)):
+        path.write_bytes(path.read_bytes() + bytes(3000))
+        assert 0 <= len(read_audio(path)[0]) - len(plain) <= slack

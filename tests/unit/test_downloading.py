@@ -56,6 +56,16 @@ def test_a_host_that_cannot_resume_sends_all_again(server, fetch):
     assert fetch() == [AUDIO]
 
 
+def test_a_web_page_in_the_files_place_loses_nothing(server, fetch):
+    server.mishaps = ["cut", (200, {"Content-Type": "text/html", "Content-Length": 0})]
+    assert (fetch(), server.sent) == ([AUDIO], len(ARCHIVE))
+
+
+def test_a_cut_that_no_length_reveals_is_found_by_the_checksum(server, fetch):
+    server.mishaps = [(200, {})]
+    assert fetch(checksum=MD5) == [AUDIO]
+
+
 def test_the_next_run_resumes_after_minutes_of_refusals(server, fetch, waits):
     server.mishaps = ["cut", *[(503, {})] * 99]
     with pytest.raises(InputError, match="answered 503"):

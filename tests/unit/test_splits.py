@@ -72,6 +72,21 @@ def test_whole_speakers_are_chosen_to_cover_the_words(seed):
     assert counts(drawn, "test", lambda each: each.words) == [2] * 4
 
 
+@SEEDED
+@given(st.integers(10, 40), st.integers(1, 10), st.integers(0, 2), st.integers(0, 99))
+def test_many_unequal_speakers_give_sets_of_fair_sizes_with_every_word(people, each, giants, seed):
+    """Each says only some of the ten words, and a few say far more than the others."""
+    utterances = [
+        Utterance(f"{person}_{k}_{take}", f"s{person}", (f"w{(person + 3 * k) % 10}",), ())
+        for person, k in product(range(people), range(each))
+        for take in range(30 if person < giants else 5)
+    ]
+    drawn = splits.complete(utterances, seed)
+    for split in ("train", "test"):
+        assert min(counts(drawn, split, lambda u: u.words)) > 0
+    assert 0.1 <= np.mean([u.split == "test" for u in drawn]) <= 0.4
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_trimmed_sets_stay_even(seed):
     given_sets = [
@@ -115,6 +130,14 @@ def test_copies_never_span_two_drawn_sets(here, random, name, speaker, coding):
     manifest = read("table", "t.csv")
     originals = [int(re.match(r"\d+", each.id)[0]) for each in manifest.utterances]
     assert (sorted(originals), len(manifest.left_out)) == (list(range(30)), 30)
+
+
+def test_a_copy_with_a_codecs_padding_is_a_copy(here, random):
+    samples = random.normal(0, 0.1, RATE)
+    write_audio("a.wav", samples)
+    write_audio("b.wav", np.r_[random.normal(0, 0.01, 1024), samples[:-9]])
+    Path("t.csv").write_text("path,text\na.wav,one\nb.wav,one\n")
+    assert read("table", "t.csv").left_out == ["b.wav: it is the same audio as a.wav"]
 
 
 def test_where_sets_are_given_the_training_copy_is_left_out_and_listed(here, random):

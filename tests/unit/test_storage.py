@@ -52,7 +52,7 @@ def test_a_steps_fingerprint_covers_what_it_imports(step):
     modules = "(n for n, m in sys.modules.items() if not hasattr(m, '__path__'))"
     code = f"import sys, {module}; print(*{modules})"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    on_demand = {"streamfuse.audio.ffmpeg"}
+    on_demand = {"streamfuse.audio.ffmpeg", "streamfuse.audio.cuts"}
     ours = {name for name in loaded if name.startswith("streamfuse.")}
     assert ours == set(own_modules(module)) - on_demand
     assert any(name.startswith("pandas") for name in loaded) == (step == "report")

@@ -136,6 +136,10 @@ def test_a_table_without_speakers_has_one_unknown_speaker(here):
         ("start,stop", '0,"4,000"', '"4,000","12,000"'),
         ("start,stop", "0,4 000", "4 000,12 000"),
         ("start,stop", "0.000,0.500", "0.500,1.500"),
+        ("onset,offset", "0,0.5", "0.5,1.5"),
+        ("offset,length", "0,0.5", "0.5,1"),
+        ("startTime,endTime", "0,0.5", "0.5,1.5"),
+        ("start,end,duration_ms", "0,0.5,500", "0.5,1.5,1000"),
         ("start_ms,end_ms", "0,500", "500,1500"),
     ],
 )
@@ -146,14 +150,32 @@ def test_rows_may_be_spans_of_one_file(here, random, columns, first, second):
     assert manifest.problems == []
 
 
-def test_times_that_could_be_in_two_units_are_refused(here):
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        ("start,stop", "samples or in milliseconds"),
+        ("offset,duration_ms", "only one of offset and duration_ms"),
+        ("start,until", "a start but no end"),
+    ],
+)
+def test_unclear_times_are_refused(here, columns, cause):
     write_audio("long.wav", np.zeros(9 * RATE))
-    with pytest.raises(InputError, match="samples or in milliseconds"):
-        table("path,text,start,stop\nlong.wav,one,0,2000\nlong.wav,two,2000,4000\n")
+    with pytest.raises(InputError, match=cause):
+        table(f"path,text,{columns}\nlong.wav,one,0,2000\nlong.wav,two,2000,4000\n")
 
 
-def test_a_duration_alone_only_describes_the_file(here):
-    assert clips(table("path,text,duration\nb.wav,one,0.3\n")) == [Clip("b.wav")]
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("duration", "0.3"),
+        ("subset", "digits"),
+        ("start_time", "2024-03-01 10:00:00"),
+        ("notes", '"first\nsecond, third, fourth"'),
+    ],
+)
+def test_a_column_that_only_describes_the_file_is_ignored(here, column, cell):
+    manifest = table(f"path,text,{column}\nb.wav,one,{cell}\n")
+    assert (clips(manifest), manifest.problems) == ([Clip("b.wav")], [])
 
 
 def test_a_channel_column_picks_the_channel(here):
@@ -195,6 +217,7 @@ def test_a_code_page_gives_the_right_letters_and_is_named(here, encoding, words)
         ("¿Qué? «oui» 零。一 نعم،", "qué oui 零 一 نعم"),
         ("Don\u2019t \u2018go\u2019", "don't go"),
         ("[noise] one <unk> {cough} two", "one two"),
+        ("!SIL एक| one\u2013two twenty\u2011one", "एक one two twenty-one"),
         ("x-ray, 3.5 # -2", "x-ray 3.5 # -2"),
     ],
 )

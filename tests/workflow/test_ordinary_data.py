@@ -24,6 +24,7 @@ from support import (
 
 from streamfuse import api
 from streamfuse.audio.assembly import padded
+from streamfuse.audio.conditioning import conditioned
 from streamfuse.audio.noises import generate
 from streamfuse.audio.samples import resample
 from streamfuse.results.scoring import total
@@ -87,6 +88,13 @@ def test_silence_at_the_edges_costs_no_method_more_than_two_points(trained, befo
         plain = accuracy(trained[method])
         with_edges = accuracy(trained[method], lambda x: np.r_[edges[0], x, edges[1]])
         assert with_edges >= plain - 2, method
+
+
+def test_padding_as_loud_as_an_8_bit_files_dither_is_removed(random):
+    mixed = api.mix(speech(), random.normal(size=RATE), 10, RATE)
+    dither = random.choice([-1, 0, 0, 0, 0, 1], RATE // 2) / 128
+    heard = conditioned(np.r_[dither, mixed, dither].astype("f"), RATE)
+    assert len(mixed) - 0.04 * RATE <= len(heard) <= len(mixed)
 
 
 @pytest.mark.parametrize("pad", [False, True])

@@ -74,3 +74,12 @@ def test_a_file_that_came_with_the_model_does_not_vouch_for_it(copied, here, mon
         with pytest.raises(api.InputError, match="trust=True"):
             api.load_recogniser(copied / "results/tiny")
     assert list(here.rglob("ran")) == []
+
+
+def test_nor_does_a_file_of_its_project_that_it_names_from_outside(copied, here):
+    description, arrays = load_arrays(model := copied / "results/tiny/models/own.h5")
+    description["method"]["sources"] = {"copy/own.py": FOREIGN}
+    save_arrays(model, description, arrays)
+    (copied / "own.py").write_text(FOREIGN)
+    with pytest.raises(api.InputError, match="--trust"):
+        api.load_recogniser("copy/results/tiny")

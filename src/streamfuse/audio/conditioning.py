@@ -7,13 +7,16 @@ it. Either goes wrong on a stretch that lacks the recording's own noise.
 import numpy as np
 
 from streamfuse.arrays import Array, as_floats
-from streamfuse.audio.noise_floor import noise_floor
+from streamfuse.audio.noise_floor import CERTAIN_SHARE, noise_floor
 from streamfuse.audio.silence import DITHER, without_silent_edges
 
 BLOCK_S = 0.01
-BODY_RANGE_DB = 38  # below the loudest block: speech, and any noise that is audible beside it
-PADDING_DB = 12  # below the body's quiet blocks
-QUIET_BLOCKS_DB, QUIET_SHARE = 5, 0.2
+SILENT_POWER, SILENT_DB = DITHER**2 / 4, 60  # or so far below the loudest block
+AUDIBLE_DB = 38  # below the loudest block: speech, and any noise that can be heard beside it
+PADDING_DB = 12  # below the floor of what is audible
+RESTING_DB, RESTING_SHARE = 5, 0.2
+STEP_DB, EDGE_BLOCKS, PLATEAU_BLOCKS = 6, 5, 10
+STEP_SHARE = 0.4
 NEGLIGIBLE_DC = 0.02  # of the RMS
 
 
@@ -28,25 +31,64 @@ def _between(is_marked: Array) -> slice:
     return slice(int(is_marked.argmax()), len(is_marked) - int(is_marked[::-1].argmax()))
 
 
+def _ratio(db: float) -> float:
+    return float(10 ** (db / 10))
+
+
+def _resting_power(powers: Array) -> float | None:
+    """The floor, if many blocks rest near it. This spares most clean speech the full test."""
+    ordered = np.sort(powers[powers > 0])
+    if not len(ordered):
+        return None
+    floor, higher = ordered[len(ordered) // 10], ordered[int(RESTING_SHARE * len(ordered))]
+    return float(floor) if higher < floor * _ratio(RESTING_DB) else None
+
+
+def _within_faint_edges(powers: Array) -> slice | None:
+    """Where padding is too faint to be heard beside the speech."""
+    floor = _resting_power(powers[_between(powers >= powers.max() * _ratio(-AUDIBLE_DB))])
+    return _between(powers >= floor * _ratio(-PADDING_DB)) if floor else None
+
+
+def _within_steps(powers: Array) -> slice | None:
+    """Where padding is louder, as after 8-bit dither. Then the level steps up to the noise's and
+    stays there, as it does not at the start of a word.
+    """
+    edge = min(powers[:EDGE_BLOCKS].mean(), powers[-EDGE_BLOCKS:].mean())
+    span = _between(powers > edge * _ratio(STEP_DB))
+    inside = powers[span]
+    if len(inside) < 2 * PLATEAU_BLOCKS or not (floor := _resting_power(inside)):
+        return None
+    plateaus = [inside[:PLATEAU_BLOCKS]] if span.start else []
+    plateaus += [inside[-PLATEAU_BLOCKS:]] if span.stop < len(powers) else []
+    is_level = any(each.mean() < floor * _ratio(RESTING_DB) for each in plateaus)
+    return span if is_level and floor > edge * _ratio(STEP_DB) else None
+
+
+def _without_borders(is_kept: Array) -> Array:
+    """A block beside padding is partly padding."""
+    return np.asarray(is_kept & np.r_[True, is_kept[:-1]] & np.r_[is_kept[1:], True])
+
+
 def _without_padding(samples: Array, rate: int) -> Array:
     """A noisy recording without its fainter edges and its dropouts. A clean one stays whole."""
     size = round(BLOCK_S * rate)
     blocks = samples[: len(samples) // size * size].reshape(-1, size)
+    if not len(blocks):
+        return samples
     powers = _powers(blocks)
-    if not (sounds := powers > DITHER**2 / 4).any():
-        return samples
-    body = _between(powers >= powers.max() * 10 ** (-BODY_RANGE_DB / 10))
-    ordered = np.sort(powers[body][sounds[body]])
-    quiet = ordered[len(ordered) // 10]
-    kept = np.zeros(len(blocks), bool)
-    kept[_between(powers >= quiet * 10 ** (-PADDING_DB / 10))] = True
-    kept &= sounds
-    # The last test is the one that counts. This one spares most clean speech its cost.
-    rests = ordered[int(QUIET_SHARE * len(ordered))] < quiet * 10 ** (QUIET_BLOCKS_DB / 10)
-    if kept.all() or not rests:
-        return samples
-    rest = blocks[kept].ravel()
-    return rest if noise_floor(as_floats(rest), rate).is_certain else samples
+    powers[powers < max(SILENT_POWER, powers.max() * _ratio(-SILENT_DB))] = 0
+    # A step is weaker evidence than faintness, so more of what is inside it must be at rest.
+    for find, share in ((_within_steps, STEP_SHARE), (_within_faint_edges, CERTAIN_SHARE)):
+        if not (span := find(powers)):
+            continue
+        is_kept = np.zeros(len(blocks), bool)
+        is_kept[span] = powers[span] > 0
+        if not is_kept.all():
+            trimmed = blocks[_without_borders(is_kept)].ravel()
+            if (floor := noise_floor(as_floats(trimmed), rate)).is_certain and floor.share >= share:
+                return trimmed
+    return samples
 
 
 def _without_dc(samples: Array) -> Array:

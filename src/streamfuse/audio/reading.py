@@ -31,7 +31,7 @@ def _decode(path: Path | str, excerpt: Excerpt) -> tuple[Array, int]:
         from streamfuse.audio.ffmpeg import decode  # slow to load
 
         cast(FileIO, file.raw).name = ""  # or FFmpeg would guess the format from it
-        return decode(file, excerpt)
+        return decode(file, path, excerpt)
 
 
 def _one_channel(samples: Array, channel: int | None) -> Array:

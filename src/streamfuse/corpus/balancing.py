@@ -30,7 +30,8 @@ class _Sample:
         self.shares = self.totals * taken.mean()
         self.must_remain = np.array([label.must_remain for label in numbers])
         must_appear = np.array([label.must_appear for label in numbers])
-        self.must_appear = must_appear & (self.totals > self.must_remain)
+        can_be_spared = self.totals > np.where(self.must_remain, 1, 0)
+        self.must_appear = must_appear & can_be_spared
 
     def cost(self, labels: Array, change: int = 0) -> Array:
         counts = self.counts[labels] + change
@@ -83,7 +84,9 @@ def balanced(
         # A swap that changes nothing is kept too: it may open the way for one that helps.
         if costs.min() < 1e-6:
             sample.move(partners[costs.argmin()])
-            uneven, fruitless = sample.uneven_labels(), fruitless * (costs.min() > -1e-6)
+            uneven = sample.uneven_labels()
+            if costs.min() < -1e-6:
+                fruitless = 0
         else:
             sample.move(unit)
     return sample.taken

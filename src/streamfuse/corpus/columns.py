@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import Enum
 from typing import NamedTuple
 
-UNIT = "(?:_(?:time|s|secs?|seconds|ms|samples?))*"
+UNIT = "(?:_(?:time|s|secs?|seconds|ms|msec|samples?))*"
 
 
 class Column(Enum):
@@ -15,9 +15,9 @@ class Column(Enum):
     TEXT = "text transcript transcription sentence words wrd"
     SPEAKER = "speaker speaker_?id client_id spk_id spk talker"
     SPLIT = "split subset partition"
-    START = f"(?:offset|start|begin){UNIT}"
-    STOP = f"(?:stop|end){UNIT}"
-    DURATION = f"duration{UNIT}"
+    START = f"(?:start|begin|onset){UNIT} [tx]min offset{UNIT}"
+    STOP = f"(?:stop|end){UNIT} [tx]max"
+    DURATION = f"duration{UNIT} (?:dur|length|len){UNIT}"
     CHANNEL = "channel"
 
 
@@ -33,17 +33,24 @@ class Table(NamedTuple):
 
 
 def plain_name(name: str) -> str:
-    return "_".join(re.findall(r"[^\W_]+", name.lower()))
+    """`Start Time` and `startTime` are both start_time."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return "_".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def _first_match(patterns: str, names: list[str]) -> str | None:
+    matches = (name for each in patterns.split() for name in names if re.fullmatch(each, name))
+    return next(matches, None)
 
 
 def columns_among(names: Iterable[str]) -> dict[Column, str]:
     """Which of these plain names stands for each column."""
     names = list(names)
-    matches = (
-        (column, name)
-        for column in Column
-        for pattern in column.value.split()
-        for name in names
-        if re.fullmatch(pattern, name)
-    )
-    return dict(reversed(list(matches)))
+    found = {column: name for column in Column if (name := _first_match(column.value, names))}
+    offset = _first_match(f"offset{UNIT}", names)
+    if offset and found[Column.START].startswith("onset"):  # a phonetician's offset is the end
+        found.setdefault(Column.STOP, offset)
+    is_length = not found.get(Column.DURATION, "duration").startswith("duration")
+    if Column.STOP in found or (is_length and Column.START not in found):
+        found.pop(Column.DURATION, None)
+    return found

@@ -28,10 +28,12 @@ class Header(NamedTuple):
         """Taking quotes for ordinary characters."""
         return line.rstrip("\n").split(self.separator)
 
-    def could_be_a_row(self, line: str) -> bool:
+    def names_a_file(self, line: str) -> bool:
         cells, place = self.split(line), self.places[Column.PATH]
-        names_a_file = len(cells) > max(place, 1) and SUFFIX.search(cells[place])
-        return len(cells) == len(self.names) or bool(names_a_file)
+        return len(cells) > max(place, 1) and bool(SUFFIX.search(cells[place]))
+
+    def could_be_a_row(self, line: str) -> bool:
+        return len(self.split(line)) == len(self.names) or self.names_a_file(line)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -60,9 +62,10 @@ def _find_header(path: Path, lines: list[str]) -> tuple[int, Header]:
 
 
 def _up_to_the_next_row(lines: list[str], header: Header) -> Iterator[str]:
+    is_row = header.names_a_file if header.names_a_file(lines[0]) else header.could_be_a_row
     rows = 0
     for line in lines:
-        if (rows := rows + header.could_be_a_row(line)) > 1:
+        if (rows := rows + is_row(line)) > 1:
             return
         yield line
 

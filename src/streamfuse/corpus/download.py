@@ -45,8 +45,10 @@ def _matches(path: Path, checksum: str) -> bool:
 
 def _fetch(source: Source) -> None:
     is_resumed = size_of(source.part) > 0
-    transfer(source.url, source.part)
+    is_complete = transfer(source.url, source.part)
     if source.checksum and not _matches(source.part, source.checksum):
+        if not is_complete:
+            raise Interrupted("what arrived does not match the checksum, and may be cut short")
         remove(source.part)
         if is_resumed:  # the fault may lie in the earlier bytes
             return _fetch(source)

@@ -23,11 +23,13 @@ from streamfuse.storage.files import read_json, write_text
 
 MEMORY = Path("results/.digests.json")
 SETTLED_NS = 2 * 10**9  # a file this fresh could change again within one tick of a coarse clock
+PEAK_SAMPLES = 64
 
 
 class Fingerprint(NamedTuple):
     exact: str  # changes with any sample, with the rate, and with the reason for a refusal
     sound: str = ""  # shared by copies of a recording; empty for silence and unreadable files
+    peak: str = ""  # shared too by copies that a codec or an editor made longer or shorter
     rate: int = 0
 
 
@@ -35,15 +37,18 @@ def digest_of(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _sound(samples: Array) -> str:
-    """Of the samples in 16 bits, without zeros at the edges: copies may differ in both."""
-    if samples.dtype != np.int16:
-        samples = np.rint(np.clip(samples * 32768, -32768, 32767)).astype(np.int16)
-    if not (samples[0] and samples[-1]):
-        sounding = samples != 0
-        samples = samples[sounding.argmax() : len(samples) - sounding[::-1].argmax()]
-    is_silent = samples[0] == samples[len(samples) // 2] and (samples == samples[0]).all()
-    return "" if is_silent else xxh3_64_hexdigest(samples.data)
+def _sound(pcm: Array) -> str:
+    """Without zeros at the edges, in which copies may differ."""
+    if not (pcm[0] and pcm[-1]):
+        sounding = pcm != 0
+        pcm = pcm[sounding.argmax() : len(pcm) - sounding[::-1].argmax()]
+    is_silent = pcm[0] == pcm[len(pcm) // 2] and (pcm == pcm[0]).all()
+    return "" if is_silent else xxh3_64_hexdigest(pcm.data)
+
+
+def _peak(pcm: Array) -> str:
+    start = max(int(pcm.argmax()) - PEAK_SAMPLES // 2, 0)
+    return xxh3_64_hexdigest(pcm[start : start + PEAK_SAMPLES].data)
 
 
 def _measured(clip: Clip, max_s: float) -> Fingerprint:
@@ -51,7 +56,10 @@ def _measured(clip: Clip, max_s: float) -> Fingerprint:
         samples, rate = read_compact(clip.source, clip.span_s, max_s, clip.channel)
     except UnusableAudio as error:
         return Fingerprint(error.problem.cause)
-    return Fingerprint(f"{xxh3_64_hexdigest(samples.data)} {rate}", _sound(samples), rate)
+    pcm = samples
+    if samples.dtype != np.int16:
+        pcm = np.rint(np.clip(samples * 32768, -32768, 32767)).astype(np.int16)
+    return Fingerprint(f"{xxh3_64_hexdigest(samples.data)} {rate}", _sound(pcm), _peak(pcm), rate)
 
 
 class Fingerprints:

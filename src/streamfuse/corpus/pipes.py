@@ -8,21 +8,22 @@ from typing import NamedTuple
 from streamfuse.errors import InputError
 
 _FILE = r" (?P<file>-|pipe:0?|[^-\s]\S*)"
-_FLAC_FLAGS = r"(?: -[cdsf]+| --(?:decode|stdout|silent|totally-silent))*"
-_SOX_FLAGS = r" -[qDR]| -V\d?| --no-dither| --ignore-length"
+_FLAC_FLAGS = r"(?: -[cdsf]+| -o -| --(?:decode|stdout|silent|totally-silent))*"
+_SOX_FLAGS = r" -[qDRG]| -V\d?| --no-dither| --ignore-length"
 _FFMPEG_FLAGS = r" -y| -vn| -nostdin| -nostats| -hide_banner| -(?:v|loglevel|threads) \S+"
 # Each program with all the options that leave the sound as it is, but for its rate and channel.
 CONVERSIONS = [
     rf"cat{_FILE}",
-    rf"sph2pipe(?: -f \w+| -p| -c (?P<channel>[12]))*{_FILE}",
+    rf"sph2pipe(?: -f \w+| -p| -c (?P<channel>[12]))*{_FILE}(?: -f \w+| -p)*",
     rf"flac{_FLAC_FLAGS}{_FILE}{_FLAC_FLAGS}",
     rf"sox(?:{_SOX_FLAGS}| -t ?\S+)*{_FILE}"
-    rf"(?:{_SOX_FLAGS}| (?:-t ?|--type )\.?wav| (?:-b ?|--bits )(?:16|24|32)"
+    rf"(?:{_SOX_FLAGS}| (?:-t ?|--type[ =])\.?wav| -L| (?:-b ?|--bits )(?:16|24|32)"
     r"| (?:-e ?|--encoding )(?:signed|float)\S*| (?:-c ?|--channels )(?P<channels>[12])"
     r"| (?:-r ?|--rate )(?P<rate>[1-9]\d*k?))* -(?: remix (?P<channel>[1-9]))?",
     rf"ffmpeg(?:{_FFMPEG_FLAGS}| -f \w+)* -i{_FILE}"
-    rf"(?:{_FFMPEG_FLAGS}| -f wav| -(?:acodec|c:a) pcm_(?:s16|s24|s32|f32)le| -ab \w+"
-    r"| -sample_fmt s16| -ac (?P<channels>[12])| -ar (?P<rate>[1-9]\d*k?))* (?:-|pipe:1?)",
+    rf"(?:{_FFMPEG_FLAGS}| -f wav| -(?:acodec|c:a|codec:a) pcm_(?:s16|s24|s32|f32)le| -ab \w+"
+    r"| -map 0:a(?::0)?| -sample_fmt s16| -ac (?P<channels>[12])| -ar (?P<rate>[1-9]\d*k?))*"
+    r" (?:-|pipe:1?|/dev/stdout)",
 ]
 STANDARD_INPUT = ("-", "pipe:", "pipe:0")
 SILENCED_ERRORS = re.compile(r"\s2>\s*/dev/null")

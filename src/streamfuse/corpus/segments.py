@@ -17,6 +17,7 @@ from streamfuse.limits import MAX_UTTERANCE_S
 TIMES = (Column.START, Column.STOP, Column.DURATION)
 NAMED_CHANNELS = {"a": 0, "left": 0, "b": 1, "right": 1}
 TOO_FEW_SAMPLES = 800  # a tenth of a second at the lowest rate: too short for a word
+DATE = re.compile(r"\d+([-/.])\d+\1\d+(?:[ T]\d+:.*)|\d+([-/])\d+\2\d+")
 IN_THOUSANDS = re.compile(r"-?\d{1,3}(?:[,.'\s]\d{3})*")  # as 12,500 is, but 12.500 s too
 
 
@@ -24,7 +25,7 @@ class Unit(Enum):
     """Each with the endings of a column's name that state it."""
 
     SECONDS = ("_s", "_sec", "_secs", "_seconds")
-    MILLISECONDS = ("_ms",)
+    MILLISECONDS = ("_ms", "_msec")
     SAMPLES = ("_sample", "_samples")
 
 
@@ -59,17 +60,43 @@ def _are_in_thousands(times: list[tuple[str, str]]) -> bool:
     return latest > 0 and _is_far_past_the_end(file, latest)
 
 
+def _time_columns(names: dict[Column, str], rows: list[Row]) -> dict[Column, str]:
+    """A column of dates says when the recordings were made, not where in them to listen."""
+    return {
+        column: names[column]
+        for column in TIMES
+        if column in names and not any(DATE.fullmatch(row.cells.get(column, "")) for row in rows)
+    }
+
+
+def _stated_units(path: Path, names: dict[Column, str]) -> dict[Column, Unit]:
+    """A start and a stop share a unit. An offset beside a duration_ms need not."""
+    stated = {c: unit for c, name in names.items() for unit in Unit if name.endswith(unit.value)}
+    is_one_sided = len(stated) < len(names) and Column.DURATION in names
+    if is_one_sided and set(stated.values()) - {Unit.SECONDS}:
+        raise InputError(
+            f"{path}: only one of {' and '.join(names.values())} states its unit. "
+            "End both names in _s, _ms or _samples."
+        )
+    return stated
+
+
 class Segments:
     def __init__(self, path: Path, table: Table, files: dict[int, str]) -> None:
         """`files` has each row's audio file, by its line."""
         self._layout = cache(layout_of)
-        names = {column: table.names[column] for column in TIMES if column in table.names}
-        stated = {c: u for c, name in names.items() for u in Unit if name.endswith(u.value)}
         rows = [row for row in table.rows if row.line in files]
+        names = _time_columns(table.names, rows)
+        if list(names) == [Column.START] and len(set(files.values())) < len(files):
+            raise InputError(
+                f"{path}: its rows share files, and have a start but no end. "
+                "Name a column stop or duration."
+            )
         times = [(row.cells[c], files[row.line]) for row in rows for c in names if c in row.cells]
         self._in_thousands = _are_in_thousands(times)
         self._units = dict.fromkeys(names, Unit.SECONDS)
         if names:
+            stated = _stated_units(path, names)
             usual = next(iter(stated.values()), None) or self._unit(path, rows, files)
             self._units = dict.fromkeys(names, usual) | stated
         # A column that holds anything but channels' numbers or sides is about something else.

@@ -14,6 +14,8 @@ from streamfuse.seeds import random_for, stable_number
 
 MIN_SPEAKERS = 10  # with fewer, sets are split by recording
 MAX_DEV = 300
+SHARES = {"test": 1 / 5, "dev": 1 / 10}
+COMMON_WORD_SHARE = 0.005
 UNUSED = "unused"
 
 
@@ -27,14 +29,14 @@ def by_speaker(utterances: list[Utterance], splits: Mapping[str, str]) -> list[U
 
 
 def _word_labels(words: Iterable[str], keeps_one: bool) -> list[Label]:
-    return [Label(word, True, keeps_one) for word in dict.fromkeys(words)]
+    return [Label(word, must_appear=True, must_remain=keeps_one) for word in dict.fromkeys(words)]
 
 
 def _evenly(
     utterances: list[Utterance], size: int, seed: int, is_training: bool
 ) -> list[Utterance]:
     """`size` of them, with a fair share of each word, each speaker and each speaker's texts."""
-    lot = cache(lambda *names: stable_number(seed, *names))
+    lot = cache(lambda *names: stable_number(seed, *names))  # shuffles, keeping equals together
     ordered = sorted(
         utterances, key=lambda u: (lot(u.words), lot(u.words, u.speaker.casefold()), lot(u.id))
     )
@@ -57,12 +59,12 @@ def _test_size(training: list[Utterance]) -> int:
     heard = Counter(word for each in training for word in set(each.words))
     for_words = math.ceil(len(heard) * len(training) / max(heard.total(), 1))
     needed = max(for_words, len({each.speaker for each in training}))
-    return max(round(len(training) / 5), min(needed, len(training) // 3), 1)
+    return max(round(len(training) * SHARES["test"]), min(needed, len(training) // 3), 1)
 
 
 def _by_recording(training: list[Utterance], split: str, seed: int) -> set[str]:
     """Never takes a word's last training example."""
-    dev_size = min(max(round(len(training) / 10), 1), MAX_DEV)
+    dev_size = min(max(round(len(training) * SHARES["dev"]), 1), MAX_DEV)
     size = _test_size(training) if split == "test" else dev_size
     examples, taken = Counter(word for each in training for word in set(each.words)), set()
     for each in _evenly(training, size, seed, is_training=True):
@@ -72,17 +74,35 @@ def _by_recording(training: list[Utterance], split: str, seed: int) -> set[str]:
     return taken
 
 
-def _whole_speakers(training: list[Utterance], split: str, seed: int) -> set[str]:
-    """Where speakers say different words, those taken have a fair share of each."""
-    said: dict[str, list[str]] = defaultdict(list)
+def _common_words(utterances: list[Utterance]) -> set[str]:
+    """Of a large vocabulary, no choice of speakers says every word."""
+    heard = Counter(word for each in utterances for word in set(each.words))
+    fewest = max(2, COMMON_WORD_SHARE * heard.total())
+    return {word for word, count in heard.items() if count >= fewest}
+
+
+def _whole_speakers(training: list[Utterance], split: str, seed: int) -> set[str] | None:
+    """As few as make a set of a fair size, with a fair share of each word. None if none do."""
+    said: dict[str, set[str]] = defaultdict(set)
     for each in training:
-        said[each.speaker] += each.words
-    speakers = drawn(said, seed)
-    size = max(1, round(len(speakers) / (5 if split == "test" else 10)))
-    units = [_word_labels(said[speaker], keeps_one=True) for speaker in speakers]
-    taken = balanced(units, np.arange(len(speakers)) < size, random_for(seed, "speakers"))
-    chosen = set(compress(speakers, taken))
-    return {each.id for each in training if each.speaker in chosen}
+        said[each.speaker].update(each.words)
+    sizes, common = Counter(each.speaker for each in training), _common_words(training)
+    fair_size = SHARES[split] * len(training)
+    speakers = [name for name in drawn(said, seed) if sizes[name] <= 2 * fair_size]
+    units = [_word_labels(sorted(said[name]), keeps_one=True) for name in speakers]
+    count = max(1, round(len(said) * SHARES[split]))
+    while count <= len(speakers):
+        taken = balanced(units, np.arange(len(speakers)) < count, random_for(seed, "speakers"))
+        chosen = set(compress(speakers, taken))
+        size = sum(sizes[name] for name in chosen)
+        sides = [said.keys() - chosen, chosen] if split == "test" else [said.keys() - chosen]
+        has_all_words = all(common <= set().union(*map(said.__getitem__, s)) for s in sides)
+        if size > 2 * fair_size:
+            break
+        if has_all_words and size >= min(fair_size / 2, MAX_DEV):
+            return {each.id for each in training if each.speaker in chosen}
+        count += max(1, count // 8)
+    return None
 
 
 def complete(utterances: list[Utterance], seed: int) -> list[Utterance]:
@@ -94,8 +114,8 @@ def complete(utterances: list[Utterance], seed: int) -> list[Utterance]:
         if not training or any(each.split == split for each in utterances):
             continue
         can_spare_speakers = len({each.speaker for each in training}) >= MIN_SPEAKERS // 2
-        draw = _whole_speakers if has_many and can_spare_speakers else _by_recording
-        taken = draw(training, split, seed)
+        taken = _whole_speakers(training, split, seed) if has_many and can_spare_speakers else None
+        taken = taken or _by_recording(training, split, seed)
         utterances = [
             each._replace(split=split) if each.id in taken else each for each in utterances
         ]

@@ -70,6 +70,9 @@ def read_table(path: Path, seed: int) -> Manifest:
     manifest, folder = Manifest(), os.path.join(os.path.abspath(path.parent), "")
     table = _table(path, manifest)
     files, used = _audio_files(path, table), {column for row in table.rows for column in row.cells}
+    set_names = {row.cells.get(Column.SPLIT, "").lower() for row in table.rows}
+    if table.names.get(Column.SPLIT) != "split" and set_names.isdisjoint(SPLIT_NAMES):
+        used.discard(Column.SPLIT)  # a `subset` or `partition` of something else
     segments = Segments(path, table, files)
     for row in table.rows:
         try:

@@ -4,15 +4,15 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# Corpora mark noises and unknown speech as [noise], <unk>, {cough} or ++breath++.
-TAG = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}|\+\+[^+\s]+\+\+")
+# Corpora mark noises and unknown speech as [noise], <unk>, {cough}, ++breath++ or !SIL.
+TAG = re.compile(r"\[[^\[\]]*\]|<[^<>]*>|\{[^{}]*\}|\+\+[^+\s]+\+\+|(?<!\S)!sil\b")
 APOSTROPHES = "\u2018\u2019\u02bc\u00b4`"
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"  # soft hyphen, zero-width and direction marks
-PLAIN = str.maketrans(APOSTROPHES, "'" * len(APOSTROPHES), INVISIBLE)
-# These part two words even without a space. The last are Chinese, Indic and Arabic stops.
-BETWEEN_WORDS = re.compile(
-    r'[\s;!?"“”„«»()—\u3001\u3002\u0964\u0965\u060c\u061b\u061f\u06d4]|\.{2,}|(?<!\d),|,(?!\d)'
-)
+HYPHENS = "\u2010\u2011"
+PLAIN = str.maketrans(APOSTROPHES + HYPHENS, "'" * len(APOSTROPHES) + "--", INVISIBLE)
+# These part two words even without a space: dashes, and Chinese, Indic, Arabic and Ethiopic stops.
+STOPS = "\u2013\u2014\u3001\u3002\u0964\u0965|\u060c\u061b\u061f\u06d4\u1361-\u1368"
+BETWEEN_WORDS = re.compile(rf'[\s;!?"“”„«»(){STOPS}]|\.{{2,}}|(?<!\d),|,(?!\d)')
 SPOKEN_SIGNS = "#*%&@"  # punctuation to Unicode, but words on a keypad
 
 

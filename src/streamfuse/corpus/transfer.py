@@ -52,7 +52,7 @@ def _chunks(response: requests.Response, start: int) -> Iterator[bytes]:
             yield chunk
 
 
-def _attempt(url: str, part: Path) -> None:
+def _attempt(url: str, part: Path) -> bool:
     headers, start = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}, size_of(part)
     version = part.with_suffix(".etag")
     if start:
@@ -61,18 +61,26 @@ def _attempt(url: str, part: Path) -> None:
             headers["If-Range"] = version.read_text(encoding="latin-1")
     with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_S) as response:
         if start and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
-            return  # nothing was missing
+            return True  # nothing was missing
         _raise_if_refused(response)
         resumes = response.status_code == HTTPStatus.PARTIAL_CONTENT
+        if start and not resumes and "text/html" in response.headers.get("Content-Type", ""):
+            raise Interrupted("the host sent a web page instead of the file")
         with part.open("ab" if resumes else "wb") as file:
-            version.write_text(response.headers.get("ETag", ""), encoding="latin-1")
+            tag = response.headers.get("ETag", "")
+            # Hosts answer a weak tag in If-Range by sending everything again.
+            version.write_text("" if tag.startswith("W/") else tag, encoding="latin-1")
             file.writelines(_chunks(response, start if resumes else 0))
+        return "Content-Length" in response.headers or response.raw.chunked
 
 
-def transfer(url: str, part: Path) -> None:
-    """Complete the file `part`. A ValueError is a failure that waiting will not cure."""
+def transfer(url: str, part: Path) -> bool:
+    """Complete the file `part`. False if the host gave no length, so that a cut would not show.
+
+    A ValueError is a failure that waiting will not cure.
+    """
     try:
-        _attempt(url, part)
+        return _attempt(url, part)
     except requests.exceptions.SSLError as error:
         raise Interrupted(f"no secure connection could be made: {error}") from error
     except (requests.ConnectionError, requests.Timeout) as error:

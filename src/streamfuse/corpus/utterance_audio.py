@@ -32,8 +32,8 @@ class Preparation:
     rate: int
     seed: int
     is_synthetic: bool
-    levels: bool  # each clip, before they are joined
-    pads: bool  # with faint noise, except for recordings that have louder noise of their own
+    is_levelled: bool  # each clip, before they are joined
+    is_padded: bool  # with faint noise, except for recordings that have louder noise of their own
 
     def _recorded(self, utterance: Utterance, about: Json) -> Array:
         pieces = []
@@ -44,15 +44,15 @@ class Preparation:
                 about.setdefault("problems", []).append(error.problem)
                 continue
             about["silent"] &= is_silent(samples)
-            if self.levels:
+            if self.is_levelled:
                 samples = levelled(as_floats(samples))
-            is_final = about["rate"] == self.rate and not self.pads
+            is_final = about["rate"] == self.rate and not self.is_padded
             pieces.append(
                 samples if is_final else resample(as_floats(samples), about["rate"], self.rate)
             )
         if "problems" in about:
             return np.zeros(1, np.float32)
-        if self.pads and not typical([noise_floor(p, self.rate) for p in pieces]).is_certain:
+        if self.is_padded and not typical([noise_floor(p, self.rate) for p in pieces]).is_certain:
             return padded(pieces, self.rate, random_for(self.seed, "padding", utterance.id))
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 

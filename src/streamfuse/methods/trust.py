@@ -30,13 +30,18 @@ def _holds(file: Path, source: str) -> bool:
         return False
 
 
+def _came_along(file: Path, experiment: Path) -> bool:
+    """Whether it may have been copied with the model. A project that one works in is one's own."""
+    project = experiment.parents[1] if experiment.parent.name == "results" else experiment
+    copied = experiment if Path.cwd().is_relative_to(project) else project
+    return file.resolve().is_relative_to(copied)
+
+
 def _is_own(name: str, source: str, experiment: Path) -> bool:
-    """A file beside the model may have been copied with it, so by itself it proves nothing."""
-    here = Path(find_path("", name))
-    if _holds(here, source) and not here.resolve().is_relative_to(experiment):
-        return True
-    in_its_project = Path(find_path(str(experiment.parent.parent), name))
-    return _mark(source).exists() and _holds(in_its_project, source)
+    here, in_its_project = (Path(find_path(at, name)) for at in ("", str(experiment.parent.parent)))
+    if _mark(source).exists():
+        return _holds(here, source) or _holds(in_its_project, source)
+    return _holds(here, source) and not _came_along(here, experiment)
 
 
 def refuse_foreign_code(method: Json, model: Path) -> None:

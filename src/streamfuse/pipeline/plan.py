@@ -121,9 +121,9 @@ class Plan:
                 }
         self.audio = {}
         for split, source in sources.items():
-            pads = split in corpus["padded_sets"]
+            is_padded = split in corpus["padded_sets"]
             job = self.audio[split] = self._add(
-                "prepare", split, split=split, pads=pads, **source, **self.common
+                "prepare", split, split=split, is_padded=is_padded, **source, **self.common
             )
             job.hours = _hours(source["listed"]) if listing else DOWNLOADED_HOURS[split]
         language = {key: self.experiment[key] for key in ("states", "grammar")}

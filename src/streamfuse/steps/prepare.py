@@ -25,7 +25,7 @@ def _from_json(listed: list[Any]) -> Utterance:
 
 
 def run(
-    job: Context, corpus: Json, split: str, rate: int, seed: int, pads: bool,
+    job: Context, corpus: Json, split: str, rate: int, seed: int, is_padded: bool,
     listed: list[Any] | None = None, digest: str | None = None,
 ) -> None:  # fmt: skip
     """A local corpus was listed when the run was planned; a downloaded one is listed here."""
@@ -35,7 +35,7 @@ def run(
         utterances = [*map(_from_json, listed)]
     is_synthetic = corpus["format"] == "synthetic"
     prepared = Preparation(
-        rate, seed, is_synthetic, levels=corpus["format"] in SINGLE_DIGITS, pads=pads
+        rate, seed, is_synthetic, is_levelled=corpus["format"] in SINGLE_DIGITS, is_padded=is_padded
     )
     description: Json = {
         "utterances": [],
