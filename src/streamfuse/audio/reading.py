@@ -21,17 +21,21 @@ class Layout(NamedTuple):
 
 
 def _decode(path: Path | str, excerpt: Excerpt) -> tuple[Array, int]:
-    with open(path, "rb") as file:
-        if not (size := os.fstat(file.fileno()).st_size):
+    descriptor = os.open(path, os.O_RDONLY)  # a file object would add a fifth to a WAV file's time
+    try:
+        if not (size := os.fstat(descriptor).st_size):
             raise InputError("the file is empty")
-        if plain := read_plain_wav(file, size, excerpt):
+        if plain := read_plain_wav(descriptor, size, excerpt):
             return plain
         if str(path).lower().endswith(".raw"):
             raise InputError("it has no header to give its rate and coding; convert it to WAV")
         from streamfuse.audio.ffmpeg import decode  # slow to load
 
-        cast(FileIO, file.raw).name = ""  # or FFmpeg would guess the format from it
-        return decode(file, path, excerpt)
+        with open(descriptor, "rb", closefd=False) as file:
+            cast(FileIO, file.raw).name = ""  # or FFmpeg would guess the format from it
+            return decode(file, path, excerpt)
+    finally:
+        os.close(descriptor)
 
 
 def _one_channel(samples: Array, channel: int | None) -> Array:

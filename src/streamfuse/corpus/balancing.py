@@ -10,6 +10,7 @@ from streamfuse.arrays import Array
 MISSING_COST, EXHAUSTED_COST = 1e3, 1e6  # beside the squared distance from a fair share
 PARTNERS = 400  # looked at for each swap
 PATIENCE, MOST_SWAPS = 300, 5000
+MOST_LABELS_MOVED = 100_000  # a speaker of a thousand words is slow to swap
 
 
 class Label(NamedTuple):
@@ -22,7 +23,7 @@ class _Sample:
     def __init__(self, units: Sequence[Iterable[Label]], taken: Array) -> None:
         numbers = {Label(None): 0}  # pads the rows below, and costs nothing
         rows = [[numbers.setdefault(label, len(numbers)) for label in unit] for unit in units]
-        self.labels = np.zeros((len(rows), max(map(len, rows))), np.int32)
+        self.labels = np.zeros((len(rows), max(1, *map(len, rows))), np.int32)
         for index, row in enumerate(rows):
             self.labels[index, : len(row)] = row
         self.taken, self.totals = taken, np.bincount(self.labels.ravel(), minlength=len(numbers))
@@ -63,7 +64,7 @@ def balanced(
     uneven = sample.uneven_labels()
     by_label = np.argsort(sample.labels.ravel(), kind="stable") // sample.labels.shape[1]
     holders = np.split(by_label, np.cumsum(sample.totals)[:-1])
-    for _ in range(MOST_SWAPS):
+    for _ in range(min(MOST_SWAPS, MOST_LABELS_MOVED // sample.labels.shape[1])):
         if not len(uneven) or (fruitless := fruitless + 1) > PATIENCE:
             break
         label = random.choice(uneven)

@@ -90,17 +90,21 @@ def _whole_speakers(training: list[Utterance], split: str, seed: int) -> set[str
     fair_size = SHARES[split] * len(training)
     speakers = [name for name in drawn(said, seed) if sizes[name] <= 2 * fair_size]
     units = [_word_labels(sorted(said[name]), keeps_one=True) for name in speakers]
-    count = max(1, round(len(said) * SHARES[split]))
-    while count <= len(speakers):
-        taken = balanced(units, np.arange(len(speakers)) < count, random_for(seed, "speakers"))
-        chosen = set(compress(speakers, taken))
-        size = sum(sizes[name] for name in chosen)
+    smallest = min(fair_size / 2, MAX_DEV) if split == "dev" else fair_size / 2
+    for_size = 1 + int(np.searchsorted(np.cumsum([sizes[name] for name in speakers]), smallest))
+    count = max(for_size, round(len(said) * SHARES[split]))
+
+    def is_fair(chosen: set[str]) -> bool:
         sides = [said.keys() - chosen, chosen] if split == "test" else [said.keys() - chosen]
-        has_all_words = all(common <= set().union(*map(said.__getitem__, s)) for s in sides)
-        if size > 2 * fair_size:
-            break
-        if has_all_words and size >= min(fair_size / 2, MAX_DEV):
-            return {each.id for each in training if each.speaker in chosen}
+        has_all_words = all(common <= set().union(*(said[name] for name in s)) for s in sides)
+        return has_all_words and smallest <= sum(sizes[name] for name in chosen) <= 2 * fair_size
+
+    while count <= min(len(speakers), len(said) * 2 // 3):
+        first = np.arange(len(speakers)) < count
+        # Balancing looks only at words, and may spoil the size.
+        for taken in (balanced(units, first, random_for(seed, "speakers")), first):
+            if is_fair(chosen := set(compress(speakers, taken))):
+                return {each.id for each in training if each.speaker in chosen}
         count += max(1, count // 8)
     return None
 
