@@ -23,7 +23,7 @@ NEGLIGIBLE_DC = 0.02  # of the RMS
 def _powers(blocks: Array) -> Array:
     """Each block's, about its own mean. Every third sample is enough to tell."""
     sparse = as_floats(np.ascontiguousarray(blocks[:, ::3]))
-    sparse = sparse - sparse.mean(axis=1, keepdims=True)
+    sparse = sparse - np.einsum("ij->i", sparse)[:, None] / sparse.shape[1]
     return np.asarray(np.einsum("ij,ij->i", sparse, sparse) / sparse.shape[1])
 
 
@@ -92,9 +92,14 @@ def _without_padding(samples: Array, rate: int) -> Array:
 
 
 def _without_dc(samples: Array) -> Array:
+    """PCM stays PCM where it can, which halves the size of the cache."""
     floats = as_floats(samples)
-    dc, power = floats.mean(), floats @ floats / len(floats)
-    return floats - dc if dc * dc > NEGLIGIBLE_DC**2 * power else samples
+    dc, power = np.einsum("i->", floats) / len(floats), floats @ floats / len(floats)
+    if dc * dc <= NEGLIGIBLE_DC**2 * power:
+        return samples
+    if samples.dtype == np.int16 and np.abs(floats).max() + abs(dc) < 0.999:
+        return samples - np.int16(round(dc * 32768))
+    return np.asarray(floats - dc)
 
 
 def conditioned(samples: Array, rate: int) -> Array:

@@ -21,6 +21,7 @@ NUMERIC_LIBRARIES = {
     "numba",
     "numpy",
     "optax",
+    "scipy",
     "soundfile",
     "soxr",
 }
