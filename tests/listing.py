@@ -23,5 +23,9 @@ def speakers(manifest):
     return {split: {each.speaker for each in manifest.of(split)} for split in SPLITS}
 
 
+def clips(manifest):
+    return [each.clips[0] for each in manifest.utterances]
+
+
 def problems(manifest):
     return [str(problem) for problem in manifest.problems]

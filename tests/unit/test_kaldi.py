@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from listing import problems, read, touch
+from listing import clips, problems, read, touch
 from support import RATE, write_audio
 
 from streamfuse.audio.reading import read_compact
@@ -29,10 +29,6 @@ def test_kaldi_files_are_joined_by_id(here):
     found = [(u.id, u.speaker, u.words, u.clips[0].source) for u in manifest.utterances]
     assert found == [("a", "Al", ("one", "two"), "x/a b.wav"), ("b", "Bo", ("two",), "b.wav")]
     assert manifest.problems == []
-
-
-def clips(manifest):
-    return [each.clips[0] for each in manifest.utterances]
 
 
 def test_segments_with_an_open_end_and_a_channel(here):

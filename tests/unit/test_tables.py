@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from listing import problems, read, speakers, touch
+from listing import clips, problems, read, speakers, touch
 from support import RATE, write_audio
 
 from streamfuse.corpus.manifest import Clip
@@ -95,10 +95,6 @@ def test_choosing_test_speakers_moves_no_given_test_recording_into_training(here
     table(TABLE + "d.wav,one,Di,test\n")
     chosen = speakers(read("table", "t.csv", test_speakers=["Di"]))
     assert chosen == {"train": {"Ann"}, "dev": {"Bo"}, "test": {"Di"}}
-
-
-def clips(manifest):
-    return [each.clips[0] for each in manifest.utterances]
 
 
 @pytest.mark.parametrize("separator", ",\t")

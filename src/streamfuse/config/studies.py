@@ -1,6 +1,7 @@
 """What each paper states, and so what an experiment gets unless it says otherwise."""
 
 from streamfuse.arrays import Json
+from streamfuse.methods.grids import OPEN
 
 STUDIES: dict[str, Json] = {
     "zhang": {
@@ -29,5 +30,5 @@ STUDIES: dict[str, Json] = {
     },
 }
 WORD_STATES = 13
-SUBTRACTION_FLOORS = [0.3, 0.1, 0.2, 0.4, 0.5, "..."]
+SUBTRACTION_FLOORS = [0.3, 0.1, 0.2, 0.4, 0.5, OPEN]
 TARGETS = {"open": ["audiomnist", "grid"], "papers": ["tidigits", "grid"]}

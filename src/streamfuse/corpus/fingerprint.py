@@ -19,7 +19,7 @@ from streamfuse.corpus.manifest import Clip, Utterance
 from streamfuse.errors import UnusableAudio
 from streamfuse.limits import MAX_UTTERANCE_S
 from streamfuse.sources import code_digest
-from streamfuse.storage.files import read_json, write_text
+from streamfuse.storage.files import file_state, read_json, write_text
 
 MEMORY = Path("results/.digests.json")
 SETTLED_NS = 2 * 10**9  # a file this fresh could change again within one tick of a coarse clock
@@ -80,7 +80,7 @@ class Fingerprints:
         if not stat.S_ISREG(status.st_mode):
             return Fingerprint("not a file")
         key = f"{clip.source} {clip.span_s} {clip.channel}"
-        state = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        state = file_state(status)
         if (known := self._remembered.get(key)) and known[0] == state:
             return Fingerprint(*known[1:])
         found = _measured(clip, max_s)

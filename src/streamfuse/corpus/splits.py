@@ -28,6 +28,10 @@ def by_speaker(utterances: list[Utterance], splits: Mapping[str, str]) -> list[U
     return [each._replace(split=splits.get(each.speaker, each.split)) for each in utterances]
 
 
+def _utterances_by_word(utterances: list[Utterance]) -> Counter[str]:
+    return Counter(word for each in utterances for word in set(each.words))
+
+
 def _word_labels(words: Iterable[str], keeps_one: bool) -> list[Label]:
     return [Label(word, must_appear=True, must_remain=keeps_one) for word in dict.fromkeys(words)]
 
@@ -56,7 +60,7 @@ def _evenly(
 
 def _test_size(training: list[Utterance]) -> int:
     """A fifth, or up to a third if it takes that to test every word and speaker."""
-    heard = Counter(word for each in training for word in set(each.words))
+    heard = _utterances_by_word(training)
     for_words = math.ceil(len(heard) * len(training) / max(heard.total(), 1))
     needed = max(for_words, len({each.speaker for each in training}))
     return max(round(len(training) * SHARES["test"]), min(needed, len(training) // 3), 1)
@@ -66,7 +70,7 @@ def _by_recording(training: list[Utterance], split: str, seed: int) -> set[str]:
     """Never takes a word's last training example."""
     dev_size = min(max(round(len(training) * SHARES["dev"]), 1), MAX_DEV)
     size = _test_size(training) if split == "test" else dev_size
-    examples, taken = Counter(word for each in training for word in set(each.words)), set()
+    examples, taken = _utterances_by_word(training), set()
     for each in _evenly(training, size, seed, is_training=True):
         if all(examples[word] > 1 for word in each.words):
             examples.subtract(set(each.words))
@@ -76,7 +80,7 @@ def _by_recording(training: list[Utterance], split: str, seed: int) -> set[str]:
 
 def _common_words(utterances: list[Utterance]) -> set[str]:
     """Of a large vocabulary, no choice of speakers says every word."""
-    heard = Counter(word for each in utterances for word in set(each.words))
+    heard = _utterances_by_word(utterances)
     fewest = max(2, COMMON_WORD_SHARE * heard.total())
     return {word for word, count in heard.items() if count >= fewest}
 

@@ -26,6 +26,11 @@ def can_write_in(folder: Path) -> bool:
     return folder.is_dir() and os.access(folder, os.W_OK)
 
 
+def file_state(status: os.stat_result) -> str:
+    """Changes whenever the file is written or replaced."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
 def audio_bytes(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*.wav"))
 

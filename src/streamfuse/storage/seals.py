@@ -5,16 +5,11 @@ from pathlib import Path
 
 from xxhash import xxh3_64
 
-from streamfuse.storage.files import read_json, write_json
+from streamfuse.storage.files import file_state, read_json, write_json
 
 
 def _seal_of(path: Path) -> Path:
     return path.parents[1] / "seals" / path.parent.name / f"{path.stem}.json"
-
-
-def _state(path: Path) -> list[int]:
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
 
 
 def _digest(path: Path) -> str:
@@ -23,14 +18,14 @@ def _digest(path: Path) -> str:
 
 
 def seal(path: Path) -> None:
-    write_json(_seal_of(path), [_digest(path), _state(path)])
+    write_json(_seal_of(path), [_digest(path), file_state(path.stat())])
 
 
 def is_intact(path: Path) -> bool:
     """The file is read only if it has been touched since it was last found whole."""
     try:
         digest, state = read_json(_seal_of(path))
-        if state != (now := _state(path)):
+        if state != (now := file_state(path.stat())):
             if _digest(path) != digest:
                 return False
             write_json(_seal_of(path), [digest, now])
