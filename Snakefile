@@ -2,6 +2,7 @@
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/lookups.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/mixing.smk"
 include: "workflow/rules/features.smk"
@@ -14,16 +15,19 @@ rule all:
     """The experiments that `run` lists."""
     default_target: True
     input:
+        results_of(*project.settings.run),
         rules.summary.output,
 
 
 rule open:
     """Both studies on open corpora."""
     input:
+        results_of("audiomnist", "grid"),
         rules.summary.output,
 
 
 rule papers:
     """The full replication, on TIDIGITS and GRID."""
     input:
+        results_of("tidigits", "grid"),
         rules.summary.output,

@@ -10,10 +10,11 @@ from streamfuse.audio.reading import read_audio
 from streamfuse.audio.samples import as_mono, resample
 from streamfuse.corpus.transcripts import words_of
 from streamfuse.errors import InputError
-from streamfuse.features import front_ends
-from streamfuse.methods import catalogue
+from streamfuse.front_ends import FRONT_ENDS, Signal, front_end_of_each_model, training_front_end
+from streamfuse.limits import MIN_RATE
 from streamfuse.methods.finding import load_recogniser
 from streamfuse.methods.recogniser import Recogniser
+from streamfuse.network.recipe import NETWORK
 from streamfuse.results.reading import load_results
 from streamfuse.results.scoring import Counts, count_errors
 
@@ -38,13 +39,14 @@ def mix(
 
 def features(samples: ArrayLike, rate: int, kind: str = "mfcc") -> Array:
     """(frames, values) every 10 ms: mfcc, cmn, mva, fullband, subband, ratemap or filterbank."""
-    kinds = [*catalogue.MODELS, "filterbank"]
-    if kind not in kinds or rate < 8000:
-        raise InputError(f"`kind` must be one of {', '.join(kinds)}, and `rate` at least 8000.")
-    front_end = kind if kind == "filterbank" else catalogue.training_front_end(kind)
-    return front_ends.compute(front_end, as_mono(np.asarray(samples)), rate)[
-        :, catalogue.columns(kind)
-    ]
+    models = {"filterbank" if name == NETWORK else name: name for name in front_end_of_each_model()}
+    if kind not in models or rate < MIN_RATE:
+        raise InputError(
+            f"`kind` must be one of {', '.join(models)}, and `rate` at least {MIN_RATE}."
+        )
+    front_end = FRONT_ENDS[training_front_end(models[kind])]
+    matrix = front_end.compute(Signal(as_mono(np.asarray(samples)), rate))
+    return front_end.models[models[kind]].of(matrix).values
 
 
 def score(reference: str, hypothesis: str) -> Counts:

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]  # docstrings give the shapes
-Json = dict[str, Any]
 
 
 def for_kernel(array: Array) -> Array:
@@ -17,3 +16,7 @@ def for_kernel(array: Array) -> Array:
 def as_floats(samples: Array) -> Array:
     """16-bit PCM as float32 with full scale at 1. Anything else stays as it is."""
     return samples * np.float32(2**-15) if samples.dtype == np.int16 else samples
+
+
+def sigmoid(x: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(x / 2))

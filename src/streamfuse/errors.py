@@ -2,8 +2,12 @@
 
 import errno
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
+ERROR_MARK = "Error: "  # in a job's log, where the message for the user begins
 DISK_FULL = "The disk is full. Free some space and run the same command again."
 
 
@@ -27,10 +31,6 @@ class UnusableAudio(InputError):
         self.problem = problem
 
 
-class JobFailed(Exception):
-    """A job's process ended badly. Its log has the cause."""
-
-
 def in_plain_words(error: InputError | OSError) -> str:
     if not isinstance(error, OSError) or not error.errno:
         return str(error)
@@ -38,3 +38,16 @@ def in_plain_words(error: InputError | OSError) -> str:
         return DISK_FULL
     cause = os.strerror(error.errno)  # HDF5's own wording fills several lines
     return f"{error.filename}: {cause}." if error.filename else f"{cause}."
+
+
+@contextmanager
+def ending_plainly(mark: str = "") -> Iterator[None]:
+    """End the process with a message in place of a traceback."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(mark + in_plain_words(error))
+
+
+def changed_during_the_run(what: str) -> InputError:
+    return InputError(f"{what} changed during the run. Run the same command again.")

@@ -8,7 +8,7 @@ import soundfile
 from streamfuse.audio.assembly import in_a_room
 from streamfuse.audio.espeak import speak
 from streamfuse.audio.samples import resample
-from streamfuse.corpus.synthetic import design_corpus
+from streamfuse.corpus.formats.synthetic import design_corpus
 from streamfuse.corpus.vocabulary import DIGITS, GRID_SLOTS, GRID_STATES
 from streamfuse.seeds import random_for
 

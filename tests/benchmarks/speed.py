@@ -15,9 +15,9 @@ import soundfile
 from corpora import TASKS, generate, write_table
 from ours import Run
 from peers import Htk, Kaldi
+from streamfuse.config.studies import STUDIES
 
 from streamfuse import api
-from streamfuse.config.studies import STUDIES
 from streamfuse.results.scoring import total
 
 STAGES = {

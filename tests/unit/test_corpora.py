@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from listing import read, speakers, touch
 
+from streamfuse.corpus.formats.synthetic import design_corpus
 from streamfuse.corpus.manifest import SPLITS
-from streamfuse.corpus.synthetic import design_corpus
 from streamfuse.corpus.vocabulary import GRID_STATES
 
 

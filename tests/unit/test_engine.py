@@ -7,9 +7,11 @@ from scipy.special import logsumexp
 from scipy.stats import norm
 from support import random_mixtures
 
-from streamfuse.hmm import model
+from streamfuse.hmm import missing_data, model
 from streamfuse.hmm.batch import batch_of
 from streamfuse.hmm.forward_backward import forward_backward
+from streamfuse.hmm.fusion import score_all
+from streamfuse.hmm.gaussian import gaussian_scorer
 from streamfuse.hmm.graph import (
     NO_WORD,
     backwards,
@@ -18,9 +20,6 @@ from streamfuse.hmm.graph import (
     compile_transcript,
     from_arcs,
 )
-from streamfuse.hmm.likelihoods import missing_data
-from streamfuse.hmm.likelihoods.fusion import score_all
-from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
 from streamfuse.hmm.model import Lexicon
 from streamfuse.hmm.scorer import TABLE, Kind, fuse
 from streamfuse.hmm.search import Search

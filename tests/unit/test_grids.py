@@ -1,8 +1,8 @@
 import pytest
+from streamfuse.config.studies import STUDIES
 
 from streamfuse.config.resolving import as_published
 from streamfuse.config.schema import Method
-from streamfuse.config.studies import STUDIES
 from streamfuse.methods.grids import OPEN, Bounds, Grid, choose
 from streamfuse.methods.tuning import grids
 

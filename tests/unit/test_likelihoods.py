@@ -5,12 +5,12 @@ import pytest
 from scipy.stats import norm
 from support import random_mixtures, states_of
 
-from streamfuse.hmm.likelihoods import missing_data
-from streamfuse.hmm.likelihoods.fusion import score_all
-from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
-from streamfuse.hmm.likelihoods.rejection import against_garbage, rejection_scorer
-from streamfuse.hmm.likelihoods.rough_mask import rough_mask_scores
+from streamfuse.hmm import missing_data
+from streamfuse.hmm.fusion import score_all
+from streamfuse.hmm.gaussian import gaussian_scorer
+from streamfuse.hmm.rough_mask import rough_mask_scores
 from streamfuse.hmm.scorer import TABLE, Kind, fuse
+from streamfuse.likelihoods.rejection import against_garbage, rejection_scorer
 from streamfuse.methods.sensitivity import gradient, output_sensitivity
 
 FRAMES, GARBAGE = 37, 0.2 / 8.5

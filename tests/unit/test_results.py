@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from streamfuse.results.published import published_accuracy, published_ranks
 from support import read_rows
 
 from streamfuse import api
 from streamfuse.results.formats import Table, as_csv
 from streamfuse.results.outcomes import CLEAN, Estimate, Outcomes
-from streamfuse.results.published import published_accuracy, published_ranks
 from streamfuse.results.rows import ranking_rows
 from streamfuse.results.scoring import count_errors
 from streamfuse.results.verdicts import verdicts

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 from changes import TABLES
+from streamfuse.pipeline.adjustments import JobScheduler, adjust
 from support import (
     COMMAND,
     ROOT,
@@ -25,7 +26,6 @@ from support import (
 )
 
 from streamfuse.errors import DISK_FULL
-from streamfuse.pipeline.adjustments import JobScheduler, adjust
 
 KILLS = 20
 

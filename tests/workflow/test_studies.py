@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 import numpy as np
 import pytest
+from streamfuse.config.studies import STUDIES
 from support import read_rows, speech, streamfuse, write_audio, write_config
 
 from streamfuse import api
-from streamfuse.config.studies import STUDIES
 from streamfuse.methods.recogniser import Recogniser
 from streamfuse.storage.store import Store
 

@@ -1,38 +1,108 @@
+"""What all rules share. `w` is always a job's wildcards."""
+
+import math
+import os
 import sys
-from contextlib import contextmanager
-from functools import partial
+from functools import cache
 
-from streamfuse.errors import InputError
-from streamfuse.pipeline import jobs
-from streamfuse.pipeline.adjustments import adjust
-from streamfuse.pipeline.project import SUMMARY, Project
-from streamfuse.pipeline.workers import run_job
+from snakemake.iocontainers import Wildcards
 
+from streamfuse.config.loading import WORKFLOW_ROOT
+from streamfuse.errors import ending_plainly
+from streamfuse.pipeline.commands import shell_command
+from streamfuse.pipeline.job import Job
+from streamfuse.pipeline.project import Project
+from streamfuse.pipeline.staleness import SIGNAL, Staleness
+from streamfuse.storage.values import as_json
 
-@contextmanager
-def plain_errors():
-    try:
-        yield
-    except InputError as error:
-        sys.exit(str(error))
+MAX_THREADS = 8
 
-
-with plain_errors():
-    project = Project(config, lambda: workflow.dag_settings.targets, workflow.is_main_process)
-
-cached = partial(jobs.cached, "{experiment}", name="{name}")
-logged = partial(jobs.logged, "{experiment}", name="{name}")
-
-
-def planned(rule):
-    def inputs(wildcards):
-        adjust(workflow)
-        with plain_errors():
-            return project.inputs(rule, wildcards)
-
-    return inputs
+with ending_plainly():
+    is_module = not os.path.samefile(workflow.main_snakefile, WORKFLOW_ROOT / "Snakefile")
+    project = Project(config, is_module, is_scheduler=workflow.is_main_process)
 
 
 wildcard_constraints:
     experiment=r"[^/.]+",
-    name=r"[^/]+",
+    seed=r"-?\d+",
+    split="train|dev|test",
+    member=r"\d+",
+    condition=r"[^/]+",
+    table=r"[^/]+",
+    **dict.fromkeys("reading method front_end lead noise recipe figure".split(), r"[^/@]+"),
+
+
+def also(w, **more):
+    return Wildcards(fromdict={**w, **more})
+
+
+def fill(pattern, w, **more):
+    """Another job's file. Its pattern already has a module's prefix, which `local` leaves be."""
+    return local(str.format_map(pattern, {**w, **more}))
+
+
+@cache
+def _job(step, *wildcards):
+    """The step of a job, with the inputs, outputs and params that its rule names."""
+    definition, w = getattr(rules, step), also(dict(wildcards))
+
+    def paths(given):
+        found = given(w) if callable(given) else given
+        found = [found] if isinstance(found, str) else found
+        return [str(each if callable(given) else fill(each, w)) for each in found]
+
+    inputs = {k: paths(v) for k, v in definition.input.items() if k not in ("after", "stale")}
+    outputs = {k: paths(v) for k, v in definition.output.items()}
+    params = {k: v(w) for k, v in definition.params.items() if k != "command"}
+    return Job(step, inputs, outputs, as_json(params, sort_keys=True))
+
+
+def command(step, may_use_network=False):
+    """Runs streamfuse/steps/STEP.py."""
+    return lambda w, output: shell_command(_job(step, *w.items()), may_use_network)
+
+
+@cache
+def staleness():
+    return Staleness(is_dry=not workflow.execution_settings or workflow.output_settings.dryrun)
+
+
+@cache
+def _is_stale(step, *wildcards):
+    with ending_plainly():
+        return workflow.is_main_process and staleness().is_stale(_job(step, *wildcards))
+
+
+def signal(is_stale):
+    return local(str(SIGNAL)) if is_stale else ancient(local(str(SIGNAL)))
+
+
+def if_stale(step):
+    """An input that is newer than the output if the settings, code or inputs have changed."""
+    return lambda w: signal(_is_stale(step, *w.items()))
+
+
+def companions(step, files):
+    """Files that are brought up to date with a job's own. Losing one is no reason to repeat it."""
+    return lambda w: [
+        ancient(file) for file in files(w) if _is_stale(step, *w.items()) or os.path.exists(file)
+    ]
+
+
+def own_environment(w):
+    """Jobs need the environment that read these rules. Only conda's need activating."""
+    return sys.prefix if os.path.isdir(os.path.join(sys.prefix, "conda-meta")) else None
+
+
+def hours(w, split):
+    seed = int(w.get("seed") or experiment(w).seeds[0])
+    return project.listing(w.experiment, seed).hours[split or w.split]
+
+
+def scaled(base, per_hour=0, of=None):
+    """A resource that grows with the hours of audio in a set, and with each retry."""
+    return lambda w, attempt: math.ceil(attempt * (base + (per_hour and per_hour * hours(w, of))))
+
+
+def threads_for(split=None):
+    return lambda w: min(MAX_THREADS, 1 + int(hours(w, split)))

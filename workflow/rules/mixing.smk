@@ -1,30 +1,34 @@
 rule mix:
-    """The test set in one noise at one SNR."""
+    """The test set in one condition."""
     input:
-        planned("mix"),
+        speech=lambda w: prepared(w, "test"),
+        noise=lambda w: noises(w, experiment(w).noises.keys() & [condition(w).noise]),
+        after=ancient(checked),
+        stale=if_stale("mix"),
     output:
-        cached("mix"),
-    log:
-        logged("mix"),
-    threads: 1
-    resources:
-        mem_mb=project.scaled("mix", 1000, per_hour=100),
-        runtime=project.scaled("mix", 3, per_hour=1),
-    run:
-        run_job(input[0], threads, log[0], resources.tmpdir)
+        audio="results/{experiment}/cache/seed-{seed}/mix/{condition}.h5",
+    params:
+        condition=condition,
+        seed=seed,
+        command=command("mix"),
+    log: "results/{experiment}/logs/seed-{seed}/mix/{condition}.log"
+    resources: mem_mb=scaled(1000, 100, of="test"), runtime=scaled(3, 1, of="test")
+    conda: own_environment
+    shell: "{params.command} > {log:q} 2>&1"
 
 
 rule mix_dev:
     """The development set, in turn clean and in generated noise."""
     input:
-        planned("mix_dev"),
+        speech=lambda w: prepared(w, "dev"),
+        after=ancient(checked),
+        stale=if_stale("mix_dev"),
     output:
-        cached("mix_dev"),
-    log:
-        logged("mix_dev"),
-    threads: 1
-    resources:
-        mem_mb=project.scaled("mix_dev", 1000, per_hour=100),
-        runtime=project.scaled("mix_dev", 3, per_hour=1),
-    run:
-        run_job(input[0], threads, log[0], resources.tmpdir)
+        audio="results/{experiment}/cache/seed-{seed}/mix_dev/dev.h5",
+    params:
+        seed=seed,
+        command=command("mix_dev"),
+    log: "results/{experiment}/logs/seed-{seed}/mix_dev/dev.log"
+    resources: mem_mb=scaled(1000, 100, of="dev"), runtime=scaled(3, 1, of="dev")
+    conda: own_environment
+    shell: "{params.command} > {log:q} 2>&1"

@@ -1,65 +1,77 @@
 rule train:
-    """Embedded Baum-Welch."""
+    """An HMM on one front end, by embedded Baum-Welch."""
     input:
-        planned("train"),
+        features=lambda w: training_features(w, w.lead),
+        audio=lambda w: prepared(w, "train"),
+        stale=if_stale("train"),
     output:
-        cached("train"),
-    log:
-        logged("train"),
-    threads: project.threads("train")
+        hmm="results/{experiment}/cache/seed-{seed}/train/{lead}.h5",
+    params:
+        states=setting("states"),
+        mixtures=setting("mixtures"),
+        silence_factor=setting("silence_factor"),
+        command=command("train"),
+    log: "results/{experiment}/logs/seed-{seed}/train/{lead}.log"
+    threads: threads_for("train")
     priority: 2
-    resources:
-        mem_mb=project.scaled("train", 1500, per_hour=20),
-        runtime=project.scaled("train", 5, per_hour=2),
-    run:
-        run_job(input[0], threads, log[0], resources.tmpdir)
+    resources: mem_mb=scaled(1500, 20, of="train"), runtime=scaled(5, 2, of="train")
+    conda: own_environment
+    shell: "{params.command} --threads {threads} > {log:q} 2>&1"
 
 
 rule align:
-    """The training set's states under an HMM."""
+    """The training set's states under that HMM."""
     input:
-        planned("align"),
+        hmm=rules.train.output.hmm,
+        features=lambda w: training_features(w, w.lead),
+        stale=if_stale("align"),
     output:
-        cached("align"),
-    log:
-        logged("align"),
-    threads: 1
+        alignment="results/{experiment}/cache/seed-{seed}/align/{lead}.h5",
+    params:
+        states=setting("states"),
+        command=command("align"),
+    log: "results/{experiment}/logs/seed-{seed}/align/{lead}.log"
     priority: 2
-    resources:
-        mem_mb=project.scaled("align", 1500, per_hour=10),
-        runtime=project.scaled("align", 5, per_hour=1),
-    run:
-        run_job(input[0], threads, log[0], resources.tmpdir)
+    resources: mem_mb=scaled(1500, 10, of="train"), runtime=scaled(5, 1, of="train")
+    conda: own_environment
+    shell: "{params.command} > {log:q} 2>&1"
 
 
 rule fit:
     """A further stream's Gaussians on that alignment."""
     input:
-        planned("fit"),
+        alignment=rules.align.output.alignment,
+        features=lambda w: training_features(w, w.front_end),
+        stale=if_stale("fit"),
     output:
-        cached("fit"),
-    log:
-        logged("fit"),
-    threads: project.threads("fit")
-    resources:
-        mem_mb=project.scaled("fit", 1500, per_hour=10),
-        runtime=project.scaled("fit", 5, per_hour=1),
-    run:
-        run_job(input[0], threads, log[0], resources.tmpdir)
+        gaussians="results/{experiment}/cache/seed-{seed}/fit/{front_end}@{lead}.h5",
+    params:
+        mixtures=setting("mixtures"),
+        silence_factor=setting("silence_factor"),
+        command=command("fit"),
+    log: "results/{experiment}/logs/seed-{seed}/fit/{front_end}@{lead}.log"
+    threads: threads_for("train")
+    resources: mem_mb=scaled(1500, 10, of="train"), runtime=scaled(5, 1, of="train")
+    conda: own_environment
+    shell: "{params.command} --threads {threads} > {log:q} 2>&1"
 
 
 rule network:
     """One member of the network on that alignment. It is the longest job, so it starts first."""
     input:
-        planned("network"),
+        alignment=lambda w: trained(rules.align.output.alignment, w),
+        features=lambda w: training_features(w, training_front_end(NETWORK)),
+        noises=lambda w: noises(w, experiment(w).noises if recipe(w).noise == "test" else []),
+        stale=if_stale("network"),
     output:
-        cached("network"),
-    log:
-        logged("network"),
-    threads: 1
+        weights="results/{experiment}/cache/seed-{seed}/network/{recipe}-{member}@{lead}.h5",
+    params:
+        recipe=recipe,
+        member=lambda w: int(w.member) - 1,
+        seed=seed,
+        command=command("network"),
+    log: "results/{experiment}/logs/seed-{seed}/network/{recipe}-{member}@{lead}.log"
     priority: 4
-    resources:
-        mem_mb=project.scaled("network", 1500, per_hour=30),
-        runtime=project.scaled("network", 20, per_hour=5),
-    run:
-        run_job(input[0], threads, log[0], resources.tmpdir)
+    resources: mem_mb=scaled(1500, 30, of="train"), runtime=scaled(20, 5, of="train")
+    conda: own_environment
+    shell: "{params.command} > {log:q} 2>&1"

@@ -1,6 +1,7 @@
 """Generated noises, and preparing recorded ones for mixing."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,6 +10,14 @@ from streamfuse.arrays import Array
 GENERATED_S = 60
 SILENT_DB = -45
 SILENT_STRETCH_S = 0.02
+
+
+@dataclass(frozen=True)
+class Noise:
+    """A recording or a generator."""
+
+    path: str = ""
+    generator: str | None = None
 
 
 def _shaped(random: np.random.Generator, count: int, rate: int, hz: Array, db: Array) -> Array:

@@ -53,7 +53,7 @@ def layout_of(path: str) -> Layout | None:
     """None for a file that cannot be read, which is reported when its samples are needed."""
     try:
         samples, rate = _decode(path, Excerpt((0, 0.001), MAX_UTTERANCE_S))
-    except (OSError, InputError):
+    except OSError, InputError:
         return None
     return Layout(rate, 1 if samples.ndim == 1 else samples.shape[1])
 

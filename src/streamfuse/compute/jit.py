@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core.caching import FunctionCache
@@ -14,10 +14,8 @@ from numba.core.runtime import rtsys
 from platformdirs import user_cache_path
 
 from streamfuse.errors import InputError
-from streamfuse.sources import code_digest
+from streamfuse.sources import text_digest
 from streamfuse.storage.files import can_write_in
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 _kernels: list[Any] = []
@@ -50,10 +48,10 @@ class _QuickCache(FunctionCache):
             return None
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. Keep each to one signature."""
     # numba notices edits to a kernel's own file only, so the folder tracks its imports too.
-    folder = _cache_folder() / code_digest(function.__module__)
+    folder = _cache_folder() / text_digest(function.__module__)
     config: Any = numba.config
     before, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     compiled = numba.njit(**OPTIONS)(function)
@@ -73,7 +71,7 @@ def load_compiled() -> None:
                     each.compile(signature)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call. It cannot allocate, so counts no references."""
     options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(forceinline=True, **options, **OPTIONS)(function))

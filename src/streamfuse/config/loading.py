@@ -9,7 +9,6 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
-from streamfuse.arrays import Json
 from streamfuse.config.schema import Settings
 from streamfuse.errors import InputError
 from streamfuse.sources import PACKAGE
@@ -23,6 +22,7 @@ BUILTIN_FILE = PACKAGE / "config" / "builtin.yaml"
 # Word processors curl quotes. An apostrophe inside a word is left as it is.
 CURLED = re.compile(r"[\u00a0\u201c\u201d]|(?<!\w)[\u2018\u2019]|[\u2018\u2019](?!\w)")
 PLAIN = str.maketrans("\u00a0\u2018\u2019\u201c\u201d", " ''\"\"")
+Keys = dict[str, Any]  # as typed, before validation
 
 
 class _Loader(yaml.SafeLoader):
@@ -50,7 +50,7 @@ _Loader.add_constructor(
 )
 
 
-def read_file(path: Path) -> Json:
+def read_file(path: Path) -> Keys:
     text = CURLED.sub(lambda match: match[0].translate(PLAIN), read_text(path).expandtabs(4))
     try:
         content = yaml.load(text, _Loader)
@@ -76,7 +76,7 @@ def merged(base: Any, overlay: Any) -> Any:
     return result
 
 
-def _lowered(section: Any) -> Json:
+def _lowered(section: Any) -> Keys:
     return {str(key).lower(): v for key, v in section.items()} if isinstance(section, dict) else {}
 
 
@@ -89,17 +89,17 @@ def _message(error: Any) -> str:
     return f"{'.'.join(keys) or 'top level'}: {text}"
 
 
-def validate(content: Json) -> Settings:
+def validate(content: Keys) -> Settings:
     try:
         return Settings.model_validate(content)
     except ValidationError as error:
         raise InputError(f"Configuration: {_message(error.errors()[0])}") from error
 
 
-def gather(files: Iterable[Path | str], overrides: Json) -> Json:
+def gather(files: Iterable[Path | str], overrides: Keys, use_local: bool = True) -> Keys:
     """Built-in values, then the working folder's config.yaml, then `files`, then `overrides`."""
     shipped = merged(read_file(BUILTIN_FILE), read_file(DEFAULT_FILE))
-    local = read_file(LOCAL_FILE) if LOCAL_FILE.exists() else {}
+    local = read_file(LOCAL_FILE) if use_local and LOCAL_FILE.exists() else {}
     # An experiment that the user's own file defines in full owes nothing to ours of that name.
     for name, experiment in _lowered(_lowered(local).get("experiments")).items():
         if "study" in _lowered(experiment):

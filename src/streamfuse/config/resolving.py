@@ -1,28 +1,33 @@
-"""One experiment's settings in full, as plain data."""
+"""From the configuration to one experiment's settings in full."""
 
+import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
-from streamfuse.arrays import Json
+from platformdirs import user_cache_path
+
+from streamfuse.audio.noises import Noise
+from streamfuse.config import schema
 from streamfuse.config.loading import BUILTIN_FILE, read_file
-from streamfuse.config.schema import Experiment, Method, Settings
-from streamfuse.config.studies import STUDIES, SUBTRACTION_FLOORS, WORD_STATES
+from streamfuse.corpus.formats import FORMATS, Corpus
+from streamfuse.corpus.listing import Rate
+from streamfuse.corpus.origins import NOISE_FILE, Download, Origin
 from streamfuse.corpus.transcripts import words_of
 from streamfuse.corpus.vocabulary import GRID_SLOTS, GRID_STATES
 from streamfuse.errors import InputError
-from streamfuse.methods.catalogue import is_own_file
-from streamfuse.typed_files import find_path, read_text
+from streamfuse.experiment import Contender, Experiment
+from streamfuse.hmm.model import Grammar, States
+from streamfuse.methods.grids import OPEN, Listed
+from streamfuse.methods.method import Method, Stream, Tunable
+from streamfuse.network.recipe import NETWORK, Network
+from streamfuse.plugins import is_own_file
+from streamfuse.studies import STUDIES, Study
+from streamfuse.typed_files import find_path
 
-TIGHTLY_CUT = ("audiomnist", "fsdd", "grid")
-# Only a mask has a beam by default: its search judges paths by their future too. Judged by their
-# past alone, the best path can trail by any amount, most of all under models of little data.
-LOOK_AHEAD_BEAM = 150.0
-NO_TIDIGITS = (
-    "TIDIGITS is missing. It is licensed by the Linguistic Data Consortium as LDC93S10 "
-    "(https://catalog.ldc.upenn.edu/LDC93S10).\n"
-    "With a copy:   ./run papers --config tidigits=DIR\n"
-    "Without one:   ./run open   runs the same studies on open corpora, and needs no licence."
-)
+WORD_STATES = 13
+SUBTRACTION_FLOORS: Listed = [0.3, 0.1, 0.2, 0.4, 0.5, OPEN]
 
 
 def defined(key: str, names: Iterable[str], definitions: Iterable[str]) -> list[str]:
@@ -35,101 +40,167 @@ def defined(key: str, names: Iterable[str], definitions: Iterable[str]) -> list[
     return list(dict.fromkeys(known[name.casefold()] for name in names))
 
 
-def _corpus(settings: Settings, name: str, experiment: Experiment) -> Json:
-    corpus = experiment.corpus.model_dump()
-    kind = corpus["format"]
-    path = corpus["path"] or (settings.tidigits if kind == "tidigits" else None)
-    if kind == "tidigits" and not path:
-        raise InputError(NO_TIDIGITS)
-    if kind in ("table", "kaldi") and not path:
+def download_folder(settings: schema.Settings) -> Path:
+    folder = settings.download_folder or user_cache_path("streamfuse") / "downloads"
+    return Path(folder).expanduser().absolute()
+
+
+def _origins(sources: list[schema.Source]) -> list[Origin]:
+    return [Origin(each.url, each.checksum, each.recordings) for each in sources]
+
+
+def _corpus(settings: schema.Settings, name: str, study: Study) -> tuple[Corpus, Download | None]:
+    given, download = settings.experiments[name].corpus, None
+    corpus_format = FORMATS[given.format]
+    if path := given.path or (settings.tidigits if given.format == "tidigits" else ""):
+        path = find_path("", path)
+    elif given.format in settings.downloads:
+        download = Download(given.format, _origins(settings.downloads[given.format]), False)
+        path = str(download_folder(settings) / download.folder_name)
+    elif not corpus_format.is_synthetic:
         raise InputError(
-            f"Configuration: experiments.{name}.corpus.path: a {kind} corpus needs one"
+            corpus_format.how_to_get
+            or f"Configuration: experiments.{name}.corpus.path: a {given.format} corpus needs one"
         )
-    sources = [] if path else settings.downloads.get(kind, [])
-    return corpus | {
-        "path": path and find_path("", path),
-        "pad": True if corpus["pad"] is None and kind in TIGHTLY_CUT else corpus["pad"],
-        "speaks": "grid"
-        if kind == "grid" or (kind, experiment.study) == ("synthetic", "joshi")
-        else None,
-        "download": [source.model_dump() for source in sources],
+    imitated = FORMATS[study.corpus_format] if corpus_format.is_synthetic else corpus_format
+    corpus = Corpus(
+        given.format,
+        path or "",
+        given.speakers,
+        given.test_speakers,
+        given.test_per_speaker,
+        given.pad,
+        sizes=given.utterances.model_dump() if corpus_format.is_synthetic else {},
+        has_grid_sentences=imitated.has_grid_sentences,
+    )
+    return corpus, download
+
+
+def _noise(settings: schema.Settings, name: str) -> tuple[Noise, Download | None]:
+    """A path wins over a download, and that over a generator."""
+    given = settings.noises[name]
+    if given.path:
+        return Noise(find_path("", given.path)), None
+    if given.download:
+        download = Download(name, _origins(given.download), is_noise=True)
+        path = download_folder(settings) / download.folder_name / NOISE_FILE
+        return Noise(str(path)), download
+    return Noise(generator=given.generator), None
+
+
+def _existing(name: str) -> str:
+    if not os.path.exists(path := find_path("", name)):
+        raise InputError(f"{path}: No such file or directory.")
+    return path
+
+
+def _part(name: str) -> str:
+    return _existing(name) if is_own_file(name) else name
+
+
+def _method(given: schema.Method, grammar: Grammar) -> Method:
+    streams = tuple(
+        Stream(_part(s.model), _part(s.likelihood), cast(Tunable, s.weight)) for s in given.streams
+    )
+    first_gaussian = next((each.model for each in streams if each.model != NETWORK), "mfcc")
+    method = Method(
+        streams,
+        recogniser=given.recogniser and _part(given.recogniser),
+        lead=_part(given.lead or first_gaussian),
+        subtraction=given.subtraction,
+        penalty=0.0 if grammar else cast(Tunable, given.penalty),  # slots fix the word count
+        beam=cast(Tunable | None, given.beam),
+        network=Network(**given.network.model_dump()),
+        options=given.options,
+        files=tuple(map(_existing, given.files)),
+    )
+    beams = (each.default_beam for each in method.likelihoods if each.default_beam)
+    numbers = {
+        option.name: float(option.default) if value is None else value
+        for likelihood in method.likelihoods
+        for option in likelihood.options
+        for value in [getattr(given, option.name)]
     }
+    return replace(method, beam=method.beam or max(beams, default=None), numbers=numbers)
 
 
-def _method(method: Method, has_loop: bool) -> Json:
-    plain = method.model_dump(warnings=False)
-    parts = [
-        method.recogniser,
-        method.lead,
-        *(n for s in method.streams for n in (s.model, s.likelihood)),
-    ]
-    files = [part for part in parts if part and is_own_file(part)]
-    plain["sources"] = {name: read_text(Path(find_path("", name))) for name in files}
-    if any(stream.likelihood.endswith("-mask") for stream in method.streams):
-        plain["beam"] = plain["beam"] or LOOK_AHEAD_BEAM
-    if not has_loop:
-        plain["penalty"] = 0.0  # every path has the same number of words
-    return plain
-
-
-def as_published(names: list[str], has_loop: bool) -> list[Json]:
+def as_published(names: list[str], grammar: Grammar) -> list[Method]:
     """Built-in methods, whatever the configuration says of them."""
     builtin = read_file(BUILTIN_FILE)["methods"]
-    return [_method(Method.model_validate(builtin[name]), has_loop) for name in names]
+    return [_method(schema.MethodWithOptions(**builtin[name]), grammar) for name in names]
 
 
-def _language(experiment: Experiment, speaks: str | None) -> Json:
-    grammar, states = experiment.grammar or speaks, experiment.states or speaks or WORD_STATES
-    if isinstance(states, dict):
-        states = {" ".join(words_of(word)): count for word, count in states.items()}
-    slots = GRID_SLOTS if grammar == "grid" else None
-    if isinstance(grammar, list):
-        slots = [list(dict.fromkeys(words_of(" ".join(slot)))) for slot in grammar]
-    return {"grammar": slots, "states": GRID_STATES if states == "grid" else states}
+def _contender(name: str, given: schema.Method, study: Study, grammar: Grammar) -> Contender:
+    method = _method(given, grammar)
+    return Contender(name, given.origin, [(r.name, r.applied_to(method)) for r in study.readings])
 
 
-def resolve(settings: Settings, name: str) -> Json:
-    experiment = settings.experiments[name]
-    given = experiment.model_dump(exclude_none=True, warnings=False)
-    full: Json = {"subtraction_floor": SUBTRACTION_FLOORS} | STUDIES[experiment.study] | given
-    corpus = _corpus(settings, name, experiment)
-    full |= _language(experiment, corpus["speaks"])
-    noises = defined(f"experiments.{name}.noises", full["noises"], settings.noises)
-    methods = defined(f"experiments.{name}.methods", full["methods"], settings.methods)
-    if full["snrs"] == ["clean"]:
-        noises = []
-    elif not noises and "clean" not in full["snrs"]:
-        raise InputError(
-            f"Configuration: experiments.{name}: it needs a noise, or clean among its snrs"
-        )
-    return full | {
-        "name": name,
-        "follows_corpus_rate": experiment.sample_rate is None,
-        "seed": settings.seed,
-        "corpus": corpus,
-        "noises": [_noise(settings, noise) for noise in noises],
-        "methods": [
-            _method(settings.methods[method], not full["grammar"]) | {"name": method}
-            for method in methods
+def _grammar(given: schema.Experiment, corpus: Corpus) -> Grammar:
+    if isinstance(given.grammar, list):
+        return [list(dict.fromkeys(words_of(" ".join(slot)))) for slot in given.grammar]
+    is_grid = given.grammar == "grid" if given.grammar else corpus.has_grid_sentences
+    return GRID_SLOTS if is_grid else None
+
+
+def _states(given: schema.Experiment, corpus: Corpus) -> States:
+    if isinstance(given.states, dict) and given.states:
+        return {" ".join(words_of(word)): count for word, count in given.states.items()}
+    if isinstance(given.states, int):
+        return given.states
+    return GRID_STATES if given.states or corpus.has_grid_sentences else WORD_STATES
+
+
+def _readings(name: str, given: schema.Experiment) -> list[str]:
+    """In the study's order, whatever the user's."""
+    known = [reading.name for reading in STUDIES[given.study].readings]
+    chosen = defined(f"experiments.{name}.readings", given.readings, ["first", "all", *known])
+    chosen += known if "all" in chosen else known[:1] if "first" in chosen else []
+    return [reading for reading in known if reading in chosen]
+
+
+def resolve(settings: schema.Settings, name: str) -> Experiment:
+    given, key = settings.experiments[name], f"experiments.{name}"
+    study = STUDIES[given.study]
+    corpus, download = _corpus(settings, name, study)
+    grammar = _grammar(given, corpus)
+    noises = study.noises if given.noises is None else given.noises
+    conditions = given.conditions(study, defined(f"{key}.noises", noises, settings.noises))
+    if not conditions:
+        raise InputError(f"Configuration: {key}: it needs a noise, or clean among its snrs")
+    rate = Rate(given.sample_rate or study.sample_rate, is_fixed=bool(given.sample_rate))
+    if download:  # jobs need the rate before there are recordings to look at
+        rate = Rate(rate.given(FORMATS[corpus.format].rate or rate.hz), is_fixed=True)
+    used = {c.noise: _noise(settings, c.noise) for c in conditions if c.snr_db is not None}
+    return Experiment(
+        name,
+        given.study,
+        given.seed or settings.seed,
+        _readings(name, given),
+        corpus,
+        rate,
+        {name: noise for name, (noise, _) in used.items()},
+        list(filter(None, [download, *(download for _, download in used.values())])),
+        conditions,
+        [
+            _contender(method, settings.methods[method], study, grammar)
+            for method in defined(
+                f"{key}.methods", given.methods or study.methods, settings.methods
+            )
         ],
-    }
+        grammar,
+        _states(given, corpus),
+        given.mixtures or study.mixtures,
+        study.silence_factor,
+        [*(given.subtraction_floor or SUBTRACTION_FLOORS)],
+    )
 
 
-def _noise(settings: Settings, name: str) -> Json:
-    """A path wins over a download, and that over a generator."""
-    noise = settings.noises[name]
-    if noise.path:
-        return {"name": name, "path": find_path("", noise.path)}
-    if noise.download:
-        return {"name": name, "download": [source.model_dump() for source in noise.download]}
-    return {"name": name, "generator": noise.generator}
-
-
-def check_names(settings: Settings) -> None:
+def check_names(settings: schema.Settings) -> None:
     defined("run", settings.run, settings.experiments)
     for name, experiment in settings.experiments.items():
         defined(f"experiments.{name}.noises", experiment.noises or [], settings.noises)
         defined(f"experiments.{name}.methods", experiment.methods or [], settings.methods)
+        _readings(name, experiment)
     if "none" in settings.noises:
         raise InputError(
             "Configuration: noises.none: that name stands for clean speech; choose another"

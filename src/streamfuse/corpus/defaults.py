@@ -1,21 +1,21 @@
 """The settings that follow the recordings where an experiment leaves them open."""
 
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
-from streamfuse.arrays import Array, Json, as_floats
+from streamfuse.arrays import Array, as_floats
 from streamfuse.audio.bandwidth import bandwidth_hz
 from streamfuse.audio.conditioning import conditioned
 from streamfuse.audio.noise_floor import NoiseFloor, noise_floor, typical
 from streamfuse.audio.reading import read_compact
 from streamfuse.audio.silence import without_silent_edges
 from streamfuse.corpus.fingerprint import Fingerprints
+from streamfuse.corpus.formats import FORMATS, Corpus
 from streamfuse.corpus.manifest import SPLITS, Manifest
 from streamfuse.limits import MAX_UTTERANCE_S, MIN_RATE
 
-OWN_FORMATS = ("table", "kaldi")  # of the others, the rates and the cutting are known
-DOWNLOADED_RATES = {"fsdd": 8000, "grid": 25000, "audiomnist": 48000}
 USUAL_RATES = (8000, 11025, 16000)
 SAMPLED_CLIPS = 40
 FILTER_SKIRT = 1.1  # a resampler leaves a little above the band that it keeps
@@ -69,28 +69,22 @@ def _quiet_sets(manifest: Manifest, fingerprints: Fingerprints, training: list[A
     return [split for split in SPLITS if split == "train" or not is_noisier(split)]
 
 
-def with_defaults(experiment: Json, manifest: Manifest | None, fingerprints: Fingerprints) -> Json:
-    """Settles the rate, and which sets are padded. A corpus yet to be downloaded has no manifest.
+class Defaults(NamedTuple):
+    lowest_rate: float  # above it, training would see an empty band that test noise then fills
+    wants_padding: bool
+    padded_sets: list[str]
 
-    Above the recordings' own rate, training would see an empty band that test noise then fills.
-    Digital silence is removed, so tight clips that were padded with it get our padding instead.
-    """
-    corpus, rate = experiment["corpus"], experiment["sample_rate"]
-    own = manifest if corpus["format"] in OWN_FORMATS else None
-    sample = _sample(own, "train", fingerprints) if own else []
-    if experiment["follows_corpus_rate"] and corpus["format"] != "synthetic":
-        own_rate = (
-            _lowest_rate(manifest, fingerprints, sample)
-            if manifest
-            else DOWNLOADED_RATES[corpus["format"]]
-        )
-        rate = min(rate, own_rate)
-    if (pad := corpus["pad"]) is None:
-        pad = sum(_has_only_silence_for_a_lead_in(*audio) for audio in sample) > len(sample) / 2
-    padded = [*SPLITS] if pad else []
-    if own and pad:
-        padded = _quiet_sets(own, fingerprints, sample)
-    return experiment | {
-        "sample_rate": rate,
-        "corpus": corpus | {"pad": pad, "padded_sets": padded},
-    }
+
+def defaults_for(corpus: Corpus, manifest: Manifest, fingerprints: Fingerprints) -> Defaults:
+    """Digital silence is removed, so tight clips that were padded with it get our padding."""
+    corpus_format = FORMATS[corpus.format]
+    if corpus_format.is_synthetic:
+        return Defaults(np.inf, False, [])
+    if corpus_format.rate:  # a public corpus, of which we know the cutting too
+        pad = corpus_format.is_tightly_cut if corpus.pad is None else corpus.pad
+        return Defaults(_lowest_rate(manifest, fingerprints, []), pad, [*SPLITS] if pad else [])
+    sample = _sample(manifest, "train", fingerprints)
+    tight = sum(_has_only_silence_for_a_lead_in(*audio) for audio in sample)
+    pad = tight > len(sample) / 2 if corpus.pad is None else corpus.pad
+    padded = _quiet_sets(manifest, fingerprints, sample) if pad else []
+    return Defaults(_lowest_rate(manifest, fingerprints, sample), pad, padded)

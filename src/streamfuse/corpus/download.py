@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from streamfuse.arrays import Json
+from streamfuse.corpus.origins import Origin
 from streamfuse.corpus.transfer import Interrupted, size_of, transfer
 from streamfuse.corpus.unpacking import keep_noise, unpack_corpus, unpack_matlab_noise
 from streamfuse.errors import InputError
@@ -79,11 +79,11 @@ def _fill(folder: Path, source: Source, is_noise: bool) -> None:
 
 
 def download(
-    listed: list[Json], is_noise: bool, folder: Path, transfers: Path, setting: str
+    origins: list[Origin], is_noise: bool, folder: Path, transfers: Path, setting: str
 ) -> str:
     """Fill `folder`, and return the address that served. `transfers` holds unfinished work."""
     transfers.mkdir(parents=True, exist_ok=True)
-    sources = [Source(**each, transfers=transfers) for each in listed]
+    sources = [Source(each.url, each.checksum, each.recordings, transfers) for each in origins]
     failures: dict[str, str] = {}
     waits, most_bytes = iter(WAITS_S), 0
     while True:

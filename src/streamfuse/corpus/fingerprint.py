@@ -1,14 +1,9 @@
 """Digests of audio, remembered while a file's size, times and inode stay the same."""
 
-import contextlib
-import hashlib
-import json
 import os
 import stat
-import time
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -18,11 +13,11 @@ from streamfuse.audio.reading import read_compact
 from streamfuse.corpus.manifest import Clip, Utterance
 from streamfuse.errors import UnusableAudio
 from streamfuse.limits import MAX_UTTERANCE_S
-from streamfuse.sources import code_digest
-from streamfuse.storage.files import file_state, read_json, write_text
+from streamfuse.sources import text_digest
+from streamfuse.storage.digests import digest_of
+from streamfuse.storage.files import file_state
+from streamfuse.storage.memory import Memory, has_settled
 
-MEMORY = Path("results/.digests.json")
-SETTLED_NS = 2 * 10**9  # a file this fresh could change again within one tick of a coarse clock
 PEAK_SAMPLES = 64
 
 
@@ -31,10 +26,6 @@ class Fingerprint(NamedTuple):
     sound: str = ""  # shared by copies of a recording; empty for silence and unreadable files
     peak: str = ""  # shared too by copies that a codec or an editor made longer or shorter
     rate: int = 0
-
-
-def digest_of(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _sound(pcm: Array) -> str:
@@ -51,9 +42,9 @@ def _peak(pcm: Array) -> str:
     return xxh3_64_hexdigest(pcm[start : start + PEAK_SAMPLES].data)
 
 
-def _measured(clip: Clip, max_s: float) -> Fingerprint:
+def _measured(clip: Clip) -> Fingerprint:
     try:
-        samples, rate = read_compact(clip.source, clip.span_s, max_s, clip.channel)
+        samples, rate = read_compact(clip.source, clip.span_s, MAX_UTTERANCE_S, clip.channel)
     except UnusableAudio as error:
         return Fingerprint(error.problem.cause)
     pcm = samples
@@ -67,30 +58,27 @@ class Fingerprints:
 
     def __init__(self) -> None:
         self._seen: dict[Clip, Fingerprint] = {}
-        self._remembered: dict[str, list[Any]] = {}
-        self._changed = False
-        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            self._remembered = read_json(MEMORY)[code_digest(__name__)]
+        self._memory = Memory("recordings")
 
-    def _current(self, clip: Clip, max_s: float) -> Fingerprint:
+    def _current(self, clip: Clip) -> Fingerprint:
         try:
             status = os.stat(clip.source)
         except OSError as error:
             return Fingerprint(str(error.strerror))
         if not stat.S_ISREG(status.st_mode):
             return Fingerprint("not a file")
-        key = f"{clip.source} {clip.span_s} {clip.channel}"
-        state = file_state(status)
-        if (known := self._remembered.get(key)) and known[0] == state:
-            return Fingerprint(*known[1:])
-        found = _measured(clip, max_s)
-        if found.rate and time.time_ns() - status.st_ctime_ns > SETTLED_NS:
-            self._remembered[key], self._changed = [state, *found], True
+        name = f"{clip.source} {clip.span_s} {clip.channel}"
+        state = f"{file_state(status)} {text_digest(__name__)}"
+        if known := self._memory.recall(name, state):
+            return Fingerprint(*known)
+        found = _measured(clip)
+        if found.rate and has_settled(status):
+            self._memory.keep(name, state, found)
         return found
 
-    def of(self, clip: Clip, max_s: float = MAX_UTTERANCE_S) -> Fingerprint:
+    def of(self, clip: Clip) -> Fingerprint:
         if clip not in self._seen:
-            self._seen[clip] = self._current(clip, max_s)
+            self._seen[clip] = self._current(clip)
         return self._seen[clip]
 
     def utterances(self, utterances: Sequence[Utterance]) -> str:
@@ -99,6 +87,4 @@ class Fingerprints:
         )
 
     def save(self) -> None:
-        if self._changed:
-            write_text(MEMORY, json.dumps({code_digest(__name__): self._remembered}))
-            self._changed = False
+        self._memory.save()

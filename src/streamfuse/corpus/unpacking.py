@@ -7,11 +7,11 @@ from pathlib import Path, PurePosixPath
 import soundfile
 
 from streamfuse.audio.reading import read_audio
+from streamfuse.corpus.origins import NOISE_FILE
 from streamfuse.errors import UnusableAudio
 from streamfuse.limits import MAX_NOISE_S
 
 NOISEX_RATE = 19980  # its MATLAB files do not say
-NOISE_FILE = "noise.wav"
 
 
 def _extract(zipped: zipfile.ZipFile, recordings: int | None, folder: Path) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streamfuse.arrays import Array, Json, as_floats
+from streamfuse.arrays import Array, as_floats
 from streamfuse.audio.assembly import in_a_room, levelled, padded
 from streamfuse.audio.conditioning import conditioned
 from streamfuse.audio.espeak import speak
@@ -17,6 +17,7 @@ from streamfuse.errors import UnusableAudio
 from streamfuse.features.framing import frame_count
 from streamfuse.limits import MAX_UTTERANCE_S
 from streamfuse.seeds import random_for
+from streamfuse.storage.store import Entry
 
 
 def _read(clip: Clip) -> tuple[Array, int]:
@@ -30,41 +31,41 @@ def _read(clip: Clip) -> tuple[Array, int]:
 @dataclass
 class Preparation:
     rate: int
-    seed: int
+    seed: int | None  # of the padding, if there is any
     is_synthetic: bool
     is_levelled: bool  # each clip, before they are joined
     is_padded: bool  # with faint noise, except for recordings that have louder noise of their own
 
-    def _recorded(self, utterance: Utterance, about: Json) -> Array:
+    def _recorded(self, utterance: Utterance, entry: Entry) -> Array:
         pieces = []
         for clip in utterance.clips:
             try:
-                samples, about["rate"] = _read(clip)
+                samples, entry.rate = _read(clip)
             except UnusableAudio as error:
-                about.setdefault("problems", []).append(error.problem)
+                entry.problems += (error.problem,)
                 continue
-            about["silent"] &= is_silent(samples)
+            entry.silent &= is_silent(samples)
             if self.is_levelled:
                 samples = levelled(as_floats(samples))
-            is_final = about["rate"] == self.rate and not self.is_padded
+            is_final = entry.rate == self.rate and not self.is_padded
             pieces.append(
-                samples if is_final else resample(as_floats(samples), about["rate"], self.rate)
+                samples if is_final else resample(as_floats(samples), entry.rate, self.rate)
             )
-        if "problems" in about:
+        if entry.problems:
             return np.zeros(1, np.float32)
         if self.is_padded and not typical([noise_floor(p, self.rate) for p in pieces]).is_certain:
             return padded(pieces, self.rate, random_for(self.seed, "padding", utterance.id))
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
-    def _synthesised(self, utterance: Utterance, about: Json) -> Array:
-        samples, about["rate"] = speak(utterance.clips[0].source, utterance.words)
-        speech = resample(as_floats(samples), about["rate"], self.rate)
+    def _synthesised(self, utterance: Utterance, entry: Entry) -> Array:
+        samples, entry.rate = speak(utterance.clips[0].source, utterance.words)
+        speech = resample(as_floats(samples), entry.rate, self.rate)
         return in_a_room(speech, self.rate, random_for(self.seed, "padding", utterance.id))
 
-    def __call__(self, utterance: Utterance) -> tuple[Array, Json]:
-        """The audio, and what the check needs to know of it. With a problem it has no frames."""
-        about: Json = {"id": utterance.id, "speaker": utterance.speaker, "words": utterance.words}
-        about["silent"] = not self.is_synthetic
-        audio = (self._synthesised if self.is_synthetic else self._recorded)(utterance, about)
-        frames = 0 if "problems" in about else frame_count(len(audio), self.rate)
-        return audio, about | {"frames": frames}
+    def __call__(self, utterance: Utterance) -> tuple[Array, Entry]:
+        entry = Entry(
+            utterance.id, utterance.speaker, utterance.words, silent=not self.is_synthetic
+        )
+        audio = (self._synthesised if self.is_synthetic else self._recorded)(utterance, entry)
+        entry.frames = 0 if entry.problems else frame_count(len(audio), self.rate)
+        return audio, entry

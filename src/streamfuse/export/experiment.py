@@ -1,6 +1,7 @@
 """`streamfuse export`: one method's model and data for HTK, and the test sets as audio."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,22 @@ import soundfile
 from streamfuse.errors import InputError
 from streamfuse.export import htk
 from streamfuse.features.framing import frame_sizes
-from streamfuse.methods import catalogue
 from streamfuse.methods.finding import load_recogniser, model_files
+from streamfuse.methods.method import settled
+from streamfuse.methods.model_file import read_description
 from streamfuse.methods.recogniser import Recogniser
+from streamfuse.network.recipe import NETWORK
 from streamfuse.results.formats import as_csv
-from streamfuse.storage.files import atomically, read_json, write_text
-from streamfuse.storage.hdf5 import read_description
+from streamfuse.storage.files import atomically, write_text
+from streamfuse.storage.records import read_record
 from streamfuse.storage.store import Store
+from streamfuse.storage.values import read_value
+
+
+@dataclass
+class Provenance:
+    seed: int | list[int]
+    jobs: list[str]  # each a file of the cache, with a digest for its suffix
 
 
 def _plain_method(experiment: Path, method: str | None) -> str:
@@ -24,8 +34,8 @@ def _plain_method(experiment: Path, method: str | None) -> str:
         name
         for name, path in model_files(experiment).items()
         if all(
-            stream["likelihood"] == "gaussian" and stream["model"] != catalogue.NETWORK
-            for stream in read_description(path)["method"]["streams"]
+            stream.likelihood == "gaussian" and stream.model != NETWORK
+            for stream in read_description(path).method.streams
         )
     ]
     method = method or ("mfcc" if "mfcc" in plain or not plain else plain[0])
@@ -37,36 +47,45 @@ def _plain_method(experiment: Path, method: str | None) -> str:
     return method
 
 
-def _audio_sets(experiment: Path) -> dict[str, Path]:
-    jobs = read_json(experiment / "provenance.json")["jobs"]
-    paths = [
-        experiment / "cache" / f"{job}.h5" for job in jobs if job.startswith(("prepare/", "mix/"))
-    ]
-    if not all(path.exists() for path in paths):
+def _cached(experiment: Path, job: str) -> Path:
+    """Version 0.1.0 kept the digest in the file's name."""
+    name, _, digest = job.rpartition(".")
+    stable, named = (experiment / "cache" / f"{stem}.h5" for stem in (name, job))
+    record = read_record(stable)
+    if not (path := stable if record and record.digest == digest else named).exists():
         raise InputError(
-            f"The audio in {experiment}/cache is gone. "
+            f"The audio in {experiment}/cache is gone, or is not that of these results. "
             "Delete that folder and run the experiment again."
         )
-    return {path.stem.rpartition(".")[0]: path for path in paths}
+    return path
+
+
+def _audio_sets(experiment: Path) -> dict[str, Path]:
+    """Those of the first seed, as the models are. A set that seeds share is seed 1's."""
+    provenance = read_value(experiment / "provenance.json", Provenance)
+    first = provenance.seed if isinstance(provenance.seed, int) else provenance.seed[0]
+    jobs = {
+        found[1]: job
+        for start in ("", "seed-1/", f"seed-{first}/")
+        for job in provenance.jobs
+        if (found := re.fullmatch(rf"{start}(?:prepare|mix)/(.+)\.\w+", job))
+    }
+    return {name: _cached(experiment, job) for name, job in jobs.items()}
 
 
 def _write_set(folder: Path, name: str, store: Store, recogniser: Recogniser, kind: str) -> None:
-    method, rate = recogniser.method, recogniser.rate
+    rate = recogniser.rate
     # Ids may hold anything, so files are numbered and a table leads back to them.
     files = [
-        f"{i:06}_{re.sub(r'[^A-Za-z0-9-]', '_', u['id'])[-60:]}"
+        f"{i:06}_{re.sub(r'[^A-Za-z0-9-]', '_', u.id)[-60:]}"
         for i, u in enumerate(store.utterances)
     ]
     is_test = name not in ("train", "dev")
     for part in ("features", "audio")[: 1 + is_test]:
         (folder / part / name).mkdir(parents=True)
     for file, samples in zip(files, store, strict=True):
-        features = recogniser.features(samples)
         frames = np.hstack(
-            [
-                features[catalogue.decoding_front_end(method, s)][:, catalogue.columns(s["model"])]
-                for s in method["streams"]
-            ]
+            [each.values for each in recogniser.frames(recogniser.features(samples))]
         )
         (folder / "features" / name / f"{file}.mfc").write_bytes(
             htk.feature_file(frames, kind, frame_sizes(rate)[1] / rate)
@@ -75,10 +94,8 @@ def _write_set(folder: Path, name: str, store: Store, recogniser: Recogniser, ki
             soundfile.write(folder / "audio" / name / f"{file}.wav", samples, rate, "FLOAT")
     named = dict(zip(files, store.utterances, strict=True))
     write_text(folder / f"{name}.scp", "".join(f"features/{name}/{file}.mfc\n" for file in files))
-    write_text(
-        folder / f"{name}.mlf", htk.label_file({file: u["words"] for file, u in named.items()})
-    )
-    rows = ((file, u["id"], u["speaker"], " ".join(u["words"])) for file, u in named.items())
+    write_text(folder / f"{name}.mlf", htk.label_file({file: u.words for file, u in named.items()}))
+    rows = ((file, u.id, u.speaker, " ".join(u.words)) for file, u in named.items())
     write_text(folder / f"{name}.csv", as_csv([("file", "utterance", "speaker", "text"), *rows]))
 
 
@@ -91,16 +108,14 @@ def export(experiment: Path, method: str | None, output: Path | None, trust: boo
     lexicon, transitions, streams = (
         recogniser.lexicon,
         recogniser.arrays["transitions"],
-        recogniser.method["streams"],
+        recogniser.method.streams,
     )
-    kind = "MFCC_0_D_A" if [stream["model"] for stream in streams] == ["mfcc"] else "USER"
-    mixtures = [recogniser.mixtures(stream["model"]) for stream in streams]
+    kind = "MFCC_0_D_A" if [stream.model for stream in streams] == ["mfcc"] else "USER"
+    mixtures = [recogniser.mixtures(stream.model) for stream in streams]
     files = dict(zip(("dict", "hmmlist"), htk.dictionary_and_list(lexicon), strict=True))
-    files["hmmdefs"] = htk.model_file(
-        lexicon, transitions, mixtures, [s["weight"] for s in streams], kind
-    )
+    files["hmmdefs"] = htk.model_file(lexicon, transitions, mixtures, recogniser.weights, kind)
     files["wdnet"] = htk.word_network(
-        lexicon, transitions, recogniser.description["grammar"], recogniser.method["penalty"]
+        lexicon, transitions, recogniser.description.grammar, settled(recogniser.method.penalty)
     )
     with atomically(output) as folder:
         for name, text in files.items():

@@ -8,8 +8,7 @@ import numpy as np
 from streamfuse.arrays import Array, for_kernel
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, Lanes, fill, load, sqrt, store
-from streamfuse.features.framing import PCM_SCALE, frame_count, frame_sizes, with_deltas
-from streamfuse.features.noise_estimate import noise_frames
+from streamfuse.features.framing import PCM_SCALE, frame_count, frame_sizes
 
 CHANNELS = 32
 LOWEST_HZ, HIGHEST_HZ = 50, 3850
@@ -75,17 +74,3 @@ def envelopes(samples: Array, rate: int) -> Array:
 def local_snr_db(speech_power: Array, noise_power: Array) -> Array:
     bound = 10 ** (SNR_LIMIT_DB / 10)
     return np.asarray(10 * np.log10(np.clip(speech_power / (noise_power + 1e-9), 1 / bound, bound)))
-
-
-def ratemap(samples: Array, rate: int, clean: Array | None = None) -> Array:
-    """(frames, 96): cube-root envelopes, their deltas, and each cell's local SNR in dB.
-
-    Given the clean speech, the SNR is the true one; otherwise it is estimated.
-    """
-    heard = envelopes(samples, rate)
-    if clean is None:
-        noise = np.square(heard[noise_frames(heard)]).mean(axis=0)
-        snr = local_snr_db(np.square(heard) - noise, noise)
-    else:
-        snr = local_snr_db(envelopes(clean, rate) ** 2, envelopes(samples - clean, rate) ** 2)
-    return np.hstack([with_deltas(np.cbrt(heard)), snr])

@@ -3,9 +3,8 @@
 import numpy as np
 
 from streamfuse.arrays import Array
-from streamfuse.features.cepstra import FILTER_FLOOR, FULLBAND_DCT, SUBBAND_DCT, band_cepstra
+from streamfuse.features.cepstra import FILTER_FLOOR, FULLBAND_DCT, SUBBAND_DCT
 from streamfuse.features.framing import regression_taps
-from streamfuse.features.noise_estimate import noise_frames
 
 
 def subtract(outputs: Array, noise: Array, floor: float) -> Array:
@@ -26,9 +25,3 @@ def distortion(outputs: Array, noise: Array) -> Array:
         earlier, before, after, later = regression_taps(static)
         columns += [static, (before + after + 4 * (earlier + later)) / 100]
     return np.hstack(columns)
-
-
-def subtracted_bands(outputs: Array, floor: float) -> Array:
-    """(frames, 96): both streams after subtraction, then their distortions."""
-    noise = outputs[noise_frames(outputs)].mean(axis=0)
-    return np.hstack([band_cepstra(subtract(outputs, noise, floor)), distortion(outputs, noise)])

@@ -10,8 +10,8 @@ from streamfuse.arrays import Array
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, Lanes, fill, store
 from streamfuse.hmm.batch import Batch, graph_in
+from streamfuse.hmm.gaussian import GAUSSIAN_ROWS, gaussian_scores, log_sum
 from streamfuse.hmm.graph import Graph
-from streamfuse.hmm.likelihoods.gaussian import GAUSSIAN_ROWS, gaussian_scores, log_sum
 from streamfuse.hmm.scorer import Fusion, Scorer, fuse
 from streamfuse.limits import MAX_STREAMS
 

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from streamfuse.arrays import Array
-from streamfuse.hmm.likelihoods.fusion import score_all
-from streamfuse.hmm.likelihoods.rough_mask import rough_mask_scores
-from streamfuse.hmm.scorer import Kind, Scorer, fuse
+from streamfuse.hmm.fusion import KERNELS, score_all
+from streamfuse.hmm.scorer import TABLE_KIND, Scorer, fuse
 
-MASKS = (Kind.HARD_MASK, Kind.SOFT_MASK)
+ROUGH_SCORES = {kind: each.rough_scores for kind, each in KERNELS.items() if each.rough_scores}
 
 
 def _even_frames(scorer: Scorer, frames: int, states: int) -> Array:
     even = scorer.rows.T[:frames:2]
-    if scorer.kind in MASKS:
-        return scorer.weight * rough_mask_scores(scorer, even)[:, :states]
+    if scorer.kind in ROUGH_SCORES:
+        return scorer.weight * ROUGH_SCORES[scorer.kind](scorer, even)[:, :states]
     return score_all(fuse([scorer.on(even)]), len(even), states)
 
 
@@ -29,8 +28,8 @@ def _at_half_rate(scorers: Sequence[Scorer], frames: int, states: int) -> Array:
 
 def rough_scores(scorers: Sequence[Scorer], frames: int, states: int) -> Array:
     """(frames, states), finite and at most zero."""
-    scores = _at_half_rate([each for each in scorers if each.kind != Kind.TABLE], frames, states)
+    scores = _at_half_rate([each for each in scorers if each.kind != TABLE_KIND], frames, states)
     # Ready scores cost nothing, and a user's may change abruptly or rule a state out.
-    tables = [each for each in scorers if each.kind == Kind.TABLE]
+    tables = [each for each in scorers if each.kind == TABLE_KIND]
     scores = np.maximum(scores + score_all(fuse(tables), frames, states), -1e6)
     return np.asarray(scores - scores.max(axis=1, keepdims=True))

@@ -19,6 +19,9 @@ ENTER, SKIP = 0, 1  # columns of the tee's row
 SILENCE_EXIT = SILENCE_STATES  # a silence state's row: to each silence state, then out
 COLUMNS = SILENCE_STATES + 1
 
+Grammar = list[list[str]] | None  # the words of each slot; without slots, a loop of all words
+States = int | dict[str, int]  # of every word, or of each
+
 
 class Mixtures(NamedTuple):
     """Diagonal Gaussians; those of state s are rows first[s] to first[s + 1]."""

@@ -9,9 +9,9 @@ import numpy as np
 from streamfuse.arrays import Array
 from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lanes import WIDTH, store
+from streamfuse.hmm.fusion import fused_score, scratch_shape
 from streamfuse.hmm.graph import NO_WORD, Graph, backwards
-from streamfuse.hmm.likelihoods.fusion import fused_score, scratch_shape
-from streamfuse.hmm.look_ahead import MASKS, rough_scores
+from streamfuse.hmm.look_ahead import ROUGH_SCORES, rough_scores
 from streamfuse.hmm.scorer import TABLE, Fusion, Scorer, fuse
 
 NARROW_FRAMES = 150  # up to this length, the beam is as given
@@ -118,7 +118,7 @@ class Search:
         return _lattice(self.graph, self.weights, fuse(scorers), frames, ahead, beam)
 
     @cached_property
-    def _backwards(self) -> "Search":
+    def _backwards(self) -> Search:
         return Search(backwards(self.graph), self._transitions, np.inf, self._penalty)
 
     def _look_ahead(self, scorers: Sequence[Scorer], frames: int) -> Array:
@@ -130,7 +130,7 @@ class Search:
 
     def __call__(self, scorers: Sequence[Scorer], frames: int) -> BestPath:
         beam = self.beam * _widening(frames)
-        looks_ahead = beam < np.inf and any(each.kind in MASKS for each in scorers)
+        looks_ahead = beam < np.inf and any(each.kind in ROUGH_SCORES for each in scorers)
         ahead = self._look_ahead(scorers, frames) if looks_ahead else self._in_time
         lattice = self._fill(scorers, frames, ahead, beam)
         if lattice[-1, -1] == -np.inf:

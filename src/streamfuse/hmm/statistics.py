@@ -7,7 +7,7 @@ from streamfuse.compute.jit import helper, kernel
 from streamfuse.compute.lane_math import exp
 from streamfuse.compute.lanes import WIDTH, load, store
 from streamfuse.hmm.forward_backward import Visits
-from streamfuse.hmm.likelihoods.gaussian import GAUSSIAN_ROWS, gaussian_scores, log_sum
+from streamfuse.hmm.gaussian import GAUSSIAN_ROWS, gaussian_scores, log_sum
 from streamfuse.hmm.scorer import Scorer
 
 NEGLIGIBLE = 1e-6

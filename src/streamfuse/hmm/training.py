@@ -11,8 +11,8 @@ from streamfuse.arrays import Array
 from streamfuse.compute.parallel import ordered_map
 from streamfuse.hmm.batch import Batch, batch_of
 from streamfuse.hmm.forward_backward import Visits, forward_backward, visits_of
+from streamfuse.hmm.gaussian import gaussian_scorer
 from streamfuse.hmm.graph import compile_transcript
-from streamfuse.hmm.likelihoods.gaussian import gaussian_scorer
 from streamfuse.hmm.model import SILENCE_STATES, Hmm, Lexicon, Mixtures
 from streamfuse.hmm.scorer import Scorer
 from streamfuse.hmm.statistics import sums_over
@@ -73,7 +73,7 @@ class Trainer:
 
     def _batch(self, shard: range, paths: Sequence[Array]) -> Batch | None:
         spans, said = self._spans(shard, paths), self.features.utterances
-        graphs = [compile_transcript(self.lexicon, said[index]["words"]) for index in spans]
+        graphs = [compile_transcript(self.lexicon, said[index].words) for index in spans]
         return batch_of(graphs, list(spans.values())) if spans else None
 
     def _along(self, paths: Sequence[Array]) -> Expectation:

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from streamfuse.errors import InputError
-from streamfuse.methods import catalogue
+from streamfuse.front_ends import front_end_named
+from streamfuse.methods.model_file import read_description
 from streamfuse.methods.recogniser import Recogniser
-from streamfuse.storage.hdf5 import read_description
 
 
 def model_files(experiment: Path | str) -> dict[str, Path]:
@@ -29,7 +29,8 @@ def load_recogniser(
 
     def merit(name: str) -> float:
         about = read_description(files[name])
-        return -1e9 if "oracle" in catalogue.front_ends(about["method"]) else about["dev_accuracy"]
+        needs_clean = any(front_end_named(each).needs_clean for each in about.method.front_ends)
+        return -1e9 if needs_clean else about.dev_accuracy
 
     method = method or ("adaptive" if "adaptive" in files else max(files, key=merit))
     if method not in files:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from streamfuse.arrays import Json
-
 OPEN = "..."
+Listed = list[float | str]  # numbers, and OPEN last if the grid may grow
+Values = dict[str, Any]  # one from each grid, by its name
 
 
 class Bounds(NamedTuple):
@@ -18,13 +18,19 @@ class Bounds(NamedTuple):
     at_most: float = math.inf
 
 
+@dataclass(frozen=True)
+class Choice:
+    value: Any
+    grid: list[Any]  # as it ended
+
+
 @dataclass
 class Grid:
     values: list[Any]  # the first wins a tie
     bounds: Bounds | None = None  # None if it may not grow
 
     @classmethod
-    def of(cls, listed: list[Any], bounds: Bounds) -> "Grid":
+    def of(cls, listed: list[Any], bounds: Bounds) -> Grid:
         return cls(listed[:-1], bounds) if listed[-1] == OPEN else cls(list(listed))
 
     def grow_past(self, winner: Any) -> bool:
@@ -42,7 +48,7 @@ class Grid:
         return True
 
 
-def choose(grids: dict[str, Grid], measure: Callable[[Json], float]) -> tuple[Json, float]:
+def choose(grids: dict[str, Grid], measure: Callable[[Values], float]) -> tuple[Values, float]:
     """Coordinate ascent from each grid's first value, which only a better score displaces."""
 
     @cache
@@ -51,7 +57,7 @@ def choose(grids: dict[str, Grid], measure: Callable[[Json], float]) -> tuple[Js
         print(f"{values_at(point)}: {result:.2f}")
         return result
 
-    def values_at(point: tuple[int, ...]) -> Json:
+    def values_at(point: tuple[int, ...]) -> Values:
         return {name: grids[name].values[i] for name, i in zip(grids, point, strict=True)}
 
     def best_along(axis: int, grid: Grid, point: tuple[int, ...]) -> tuple[int, ...]:

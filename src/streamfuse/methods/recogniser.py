@@ -1,81 +1,85 @@
 """A method with its models and settings: everything needed to turn audio into words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from streamfuse.arrays import Array, Json
+from streamfuse.arrays import Array
 from streamfuse.audio.conditioning import conditioned
 from streamfuse.audio.samples import as_mono, resample
-from streamfuse.features import front_ends
+from streamfuse.front_ends import Frames, Signal, front_end_named
 from streamfuse.hmm.graph import compile_grammar
 from streamfuse.hmm.model import Lexicon, Mixtures
+from streamfuse.hmm.scorer import Scorer
 from streamfuse.hmm.search import BestPath, Search
-from streamfuse.methods import catalogue
-from streamfuse.methods.streams import builder
-from streamfuse.methods.trust import refuse_foreign_code
-from streamfuse.methods.vts import Vts
+from streamfuse.methods.method import settled
+from streamfuse.methods.model_file import Description, read_description
+from streamfuse.methods.streams import scoring_of
+from streamfuse.methods.trust import checked_project
+from streamfuse.plugins import OwnCode
 from streamfuse.storage import hdf5
 
 Features = Mapping[str, Array]  # by front end
 
 
 class Recogniser:
-    def __init__(self, description: Json, arrays: dict[str, Array]) -> None:
-        """Arrays are `transitions` and each model's, as MODEL:NAME."""
+    def __init__(
+        self, description: Description, arrays: dict[str, Array], project: str = ""
+    ) -> None:
+        """Arrays are `transitions` and each model's, as MODEL:NAME. Plug-ins are in `project`."""
         self.description, self.arrays = description, arrays
-        self.method: Json = description["method"]
-        self.rate: int = description["rate"]
-        self.lexicon = Lexicon(description["lexicon"])
-        graph = compile_grammar(self.lexicon, description["grammar"])
-        beam = self.method["beam"] or np.inf
-        self._search = Search(graph, arrays["transitions"], beam, self.method["penalty"])
-        self._streams, self._vts = [], None
-        for stream in self.method["streams"]:
-            model, weight = hdf5.part(stream["model"], arrays), float(stream["weight"])
-            if stream["likelihood"] == "vts":
-                self._vts = Vts(Mixtures(**model)), weight
-            else:
-                front_end = catalogue.decoding_front_end(self.method, stream)
-                self._streams.append(
-                    (builder(self.method, stream, model, self.rate), front_end, weight)
-                )
+        self.method, self.rate = method, rate = description.method, description.rate
+        self.lexicon = Lexicon(description.lexicon)
+        self._search = Search(
+            compile_grammar(self.lexicon, description.grammar),
+            arrays["transitions"],
+            settled(method.beam or np.inf),
+            settled(method.penalty),
+        )
+        code = OwnCode(description.sources, project)
+        self._front_ends = {name: front_end_named(name, code) for name in method.front_ends}
+        self._stream_front_ends = [*map(method.decoding_front_end, method.streams)]
+        self._scorings = [
+            scoring_of(stream, method, hdf5.part(stream.model, arrays), rate, code)
+            for stream in method.streams
+        ]
+        self.weights = [settled(stream.weight) for stream in method.streams]
 
     @classmethod
-    def load(cls, path: Path | str, trust: bool = False) -> "Recogniser":
+    def load(cls, path: Path | str, trust: bool = False) -> Recogniser:
         """Without `trust`, a model that holds Python other than the user's own is refused."""
-        description, arrays = hdf5.load_arrays(path)
-        if not trust:
-            refuse_foreign_code(description["method"], Path(path))
-        return cls(description, arrays)
+        description = read_description(path)
+        project = checked_project(description, Path(path), trust)
+        return cls(description, hdf5.load_arrays(path)[1], project)
 
     def mixtures(self, model: str) -> Mixtures:
         return Mixtures(**hdf5.part(model, self.arrays))
 
     def features(self, samples: Array, clean: Array | None = None) -> Features:
-        floor, sources = self.description["floor"], self.method["sources"]
-        return {
-            name: front_ends.compute(
-                name, samples, self.rate, floor=floor, clean=clean, sources=sources
-            )
-            for name in catalogue.front_ends(self.method)
-        }
+        signal = Signal(samples, self.rate, self.description.floor, clean)
+        return {name: front_end.compute(signal) for name, front_end in self._front_ends.items()}
+
+    def frames(self, features: Features) -> list[Frames]:
+        """Each stream's."""
+        return [
+            self._front_ends[name].models[stream.model].of(features[name])
+            for stream, name in zip(self.method.streams, self._stream_front_ends, strict=True)
+        ]
 
     def decode(self, features: Features) -> BestPath:
-        frames = len(next(iter(features.values())))
-        scorers = [build(features[name]).weighted(weight) for build, name, weight in self._streams]
-        if self._vts is None:
-            return self._search(scorers, frames)
-        vts, weight = self._vts
-        heard = vts.first_guess(features["mfcc"])
-        adapted = vts.scorer(heard).on(features["mfcc"]).weighted(weight)
-        first = self._search([*scorers, adapted], frames)
-        heard = vts.reestimate(heard, adapted, first.states)
-        return self._search(
-            [*scorers, vts.scorer(heard).on(features["mfcc"]).weighted(weight)], frames
-        )
+        frames = self.frames(features)
+
+        def search(scorers: Sequence[Scorer]) -> BestPath:
+            weighted = [*map(Scorer.weighted, scorers, self.weights, strict=True)]
+            return self._search(weighted, len(frames[0].values))
+
+        streams = [score(each) for score, each in zip(self._scorings, frames, strict=True)]
+        path = search([stream.scorer for stream in streams])
+        if any(stream.adapt for stream in streams):
+            return search([adapt(path.states) if adapt else scorer for scorer, adapt in streams])
+        return path
 
     def words(self, path: BestPath) -> list[str]:
         return [self.lexicon.words[word] for word in path.words.tolist()]

@@ -1,61 +1,73 @@
 """Choosing open values on the development set. A list in a method's settings is a grid."""
 
-import copy
 from collections.abc import Sequence
+from dataclasses import replace
 
-from streamfuse.arrays import Array, Json
-from streamfuse.methods.grids import Bounds, Grid, choose
+from streamfuse.arrays import Array
+from streamfuse.methods.grids import Bounds, Choice, Grid, Values, choose
+from streamfuse.methods.method import Method, Tunable
+from streamfuse.methods.model_file import Description
 from streamfuse.methods.recogniser import Features, Recogniser
 from streamfuse.results.scoring import count_errors, total
+from streamfuse.storage.store import Entry
 
-NUMBERS = ("threshold", "slope", "alpha", "penalty", "beam")
-BOUNDS = {"threshold": Bounds(), "penalty": Bounds()}
-BOUNDS |= dict.fromkeys(["weight", "slope", "alpha", "beam"], Bounds(above=0))
-
-
-def _settings(method: Json) -> dict[str, tuple[Json, str]]:
-    """Each tunable value's name, and the mapping and key that hold it."""
-    return {
-        **{f"weight {i}": (stream, "weight") for i, stream in enumerate(method["streams"], 1)},
-        **{f"options.{name}": (method["options"], name) for name in sorted(method["options"])},
-        **{name: (method, name) for name in NUMBERS},
-    }
+POSITIVE = Bounds(above=0)
 
 
-def grids(method: Json) -> dict[str, Grid]:
-    return {
-        name: Grid(listed) if name.startswith("options.") else Grid.of(listed, BOUNDS[key])
-        for name, (holder, key) in _settings(method).items()
-        if isinstance(listed := holder[key], list)
-    }
+def grids(method: Method) -> dict[str, Grid]:
+    """By name, in the order in which they are searched."""
+    found = {}
+
+    def add(name: str, value: Tunable | None, bounds: Bounds) -> None:
+        if isinstance(value, list):
+            found[name] = Grid.of(value, bounds)
+
+    for number, stream in enumerate(method.streams, 1):
+        add(f"weight {number}", stream.weight, POSITIVE)
+    for name, value in sorted(method.options.items()):
+        if isinstance(value, list):
+            found[f"options.{name}"] = Grid(value)
+    options = {option for likelihood in method.likelihoods for option in likelihood.options}
+    for option in sorted(options, reverse=True):
+        add(option.name, method.numbers[option.name], Bounds(option.above))
+    add("penalty", method.penalty, Bounds())
+    add("beam", method.beam, POSITIVE)
+    return found
 
 
-def with_values(method: Json, values: Json) -> Json:
-    method = copy.deepcopy(method)
-    for name, (holder, key) in _settings(method).items():
-        holder[key] = values.get(name, holder[key])
-    return method
+def with_values(method: Method, values: Values) -> Method:
+    return replace(
+        method,
+        streams=tuple(
+            replace(stream, weight=values.get(f"weight {number}", stream.weight))
+            for number, stream in enumerate(method.streams, 1)
+        ),
+        options={name: values.get(f"options.{name}", old) for name, old in method.options.items()},
+        numbers={name: values.get(name, old) for name, old in method.numbers.items()},
+        penalty=values.get("penalty", method.penalty),
+        beam=values.get("beam", method.beam),
+    )
 
 
 def tune(
-    description: Json,
+    description: Description,
     arrays: dict[str, Array],
     features: Sequence[Features],
-    utterances: Sequence[Json],
-) -> Json:
-    """A recogniser's description with its grids settled, and a record of the choice."""
+    utterances: Sequence[Entry],
+) -> Description:
+    """The description with its grids settled, and a record of the choice."""
 
-    def settled(values: Json) -> Json:
-        return description | {"method": with_values(description["method"], values)}
+    def settled(values: Values) -> Description:
+        return replace(description, method=with_values(description.method, values))
 
-    def measure(values: Json) -> float:
+    def measure(values: Values) -> float:
         recogniser = Recogniser(settled(values), arrays)
         pairs = zip(utterances, map(recogniser.decode, features), strict=True)
         return total(
-            count_errors(said["words"], recogniser.words(path)) for said, path in pairs
+            count_errors(list(said.words), recogniser.words(path)) for said, path in pairs
         ).accuracy
 
-    grid = grids(description["method"])
+    grid = grids(description.method)
     values, score = choose(grid, measure)
-    tuned = {name: {"value": values[name], "grid": grid[name].values} for name in grid}
-    return settled(values) | {"tuned": tuned, "dev_accuracy": score}
+    tuned = {name: Choice(values[name], grid[name].values) for name in grid}
+    return replace(settled(values), tuned=tuned, dev_accuracy=score)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from streamfuse.arrays import Array, Json
+from streamfuse.arrays import Array
 from streamfuse.features.filterbank import edges_hz, filterbank
 from streamfuse.hmm.model import SILENCE_STATES, Lexicon
 from streamfuse.network.model import DILATIONS, INPUTS, STRIDE, network_input
 from streamfuse.network.noise import babble, shaped, stretch_of
+from streamfuse.network.recipe import Recipe
 from streamfuse.network.voices import in_another_voice
 
 NO_STATE = -1
@@ -21,7 +22,7 @@ SNR_DB = (-3, 22)
 class Examples:
     def __init__(
         self, logs: Sequence[Array], paths: Sequence[Array], lexicon: Lexicon, rate: int,
-        recipe: Json, recorded: Sequence[Array], random: np.random.Generator,
+        recipe: Recipe, recorded: Sequence[Array], random: np.random.Generator,
     ) -> None:  # fmt: skip
         """`logs` are clean log filter outputs, and `recorded` any noises' linear ones."""
         self.logs, self.paths, self.lexicon, self.rate = logs, paths, lexicon, rate
@@ -39,7 +40,7 @@ class Examples:
         start = 0
         while start < size:
             logs, path = self._speech()
-            if self.recipe["voices"]:
+            if self.recipe.voices:
                 logs, path = in_another_voice(logs, path, self.rate, strength, self.random)
             frames = network_input(self._in_noise(np.exp(logs), path))
             room = min(len(path), size - start)
@@ -81,7 +82,7 @@ class Examples:
 
     def _in_noise(self, outputs: Array, path: Array) -> Array:
         random, speech = self.random, outputs[path >= SILENCE_STATES]
-        if self.recipe["noise"] == "none" or random.random() > NOISY_SHARE or not len(speech):
+        if self.recipe.noise == "none" or random.random() > NOISY_SHARE or not len(speech):
             return outputs
         if self.recorded:
             noise = stretch_of(

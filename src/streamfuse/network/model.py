@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from streamfuse.arrays import Array, Json
+from streamfuse.arrays import Array
 from streamfuse.features.filterbank import FILTERS
 from streamfuse.network.curves import warped
+from streamfuse.network.recipe import Network
 
 INPUTS = 2 * FILTERS
 STRIDE = 2  # hidden layers run at half the frame rate
@@ -60,16 +61,16 @@ def logits(xp: ModuleType, weights: Weights, frames: Any, present: Any = 1) -> A
     )
 
 
-def state_scores(arrays: Weights, outputs: Array, rate: int, recipe: Json) -> Array:
+def state_scores(arrays: Weights, outputs: Array, rate: int, network: Network) -> Array:
     """Log posteriors from (frames, 26) filter outputs, averaged over members and warps.
 
     They are not divided by the states' priors: development accuracy was better without.
     """
     logs = np.log(outputs + 1e-10)
     views = [
-        network_input(np.exp(warped(logs, rate, w))) for w in (WARPS if recipe["warps"] else [0])
+        network_input(np.exp(warped(logs, rate, w))) for w in (WARPS if network.warps else [0])
     ]
-    members = [{name: each[i] for name, each in arrays.items()} for i in range(recipe["members"])]
+    members = [{name: each[i] for name, each in arrays.items()} for i in range(network.members)]
     mean = np.mean([logits(np, member, view) for member in members for view in views], axis=0)
     scores = mean[: len(outputs)]
     scores -= scores.max(axis=1, keepdims=True)

@@ -7,8 +7,7 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
-from streamfuse.errors import DISK_FULL
-from streamfuse.storage.logs import ERROR_MARK
+from streamfuse.errors import DISK_FULL, ERROR_MARK
 
 LOG_TAIL_LINES = 12
 FULL_BELOW_BYTES = 1 << 20

@@ -1,7 +1,9 @@
 """`streamfuse run`: Snakemake on the packaged workflow, in the working folder."""
 
 import json
+import logging
 import os
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stderr
@@ -11,22 +13,29 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_cache_path
 from snakemake.cli import args_to_api, parse_args, parse_config
 from snakemake.logging import logger
+from snakemake.settings.enums import RerunTrigger
 
 from streamfuse.config.loading import WORKFLOW_ROOT, gather, validate
 from streamfuse.config.resolving import check_names
-from streamfuse.config.studies import TARGETS
 from streamfuse.errors import InputError
 from streamfuse.pipeline.console import Console
-from streamfuse.pipeline.project import SUMMARY
-from streamfuse.storage.files import PARTIAL, can_write_in, read_json, remove, write_text
+from streamfuse.pipeline.project import MERGED
+from streamfuse.storage.files import can_write_in, write_text
 from streamfuse.storage.lock import exclusive
 
 LOGS, LOCKS = Path("results/.logs"), Path("results/.running")
-# Our own lock replaces Snakemake's, which a killed run would leave behind. Jobs are short, so
-# choosing among them must be quick.
-DEFAULTS = ["--nolock", "--rerun-incomplete", "--scheduler=greedy"]
+HEADLINES = Path("results/.streamfuse/headlines.txt")
+# The user's flags and profiles win over these.
+DEFAULTS = {
+    "nolock": True,  # ours takes its place, since a killed run would leave Snakemake's behind
+    "rerun_incomplete": True,
+    "rerun_triggers": {RerunTrigger.MTIME},  # the records know the rest better
+    "scheduler": "greedy",  # jobs are short, so choosing among them must be quick
+}
+# The limiter gains a repeating timer with each job, and soon takes most of a core.
+LOCAL_DEFAULTS = {"max_jobs_per_timespan": None, "max_jobs_per_second": None}
 QUERIES = """dryrun dag rulegraph filegraph d3dag lint list_rules list_target_rules summary
-    detailed_summary print_compilation list_untracked""".split()
+    detailed_summary print_compilation list_untracked report""".split()
 
 
 def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace]:
@@ -41,19 +50,25 @@ def _parse(arguments: list[str]) -> tuple[ArgumentParser, Namespace]:
             and (profiles / name).is_dir()
         ):
             arguments[index] = str(profiles / name)
-    parser, args = parse_args([f"--snakefile={WORKFLOW_ROOT / 'Snakefile'}", *DEFAULTS, *arguments])
+    arguments = [f"--snakefile={WORKFLOW_ROOT / 'Snakefile'}", *arguments]
+    parser, given = parse_args(arguments)
+    parser.set_defaults(**DEFAULTS | (LOCAL_DEFAULTS if given.executor in (None, "local") else {}))
+    args = parser.parse_args(arguments[: [*arguments, "--"].index("--")])
+    args.targets = given.targets
     if args.cores is None and args.jobs is None:
         args.cores = parser.parse_args(["--cores=all"]).cores
-    if args.executor in (None, "local"):
-        # The limiter gains a repeating timer with each job, and soon takes most of a core.
-        args.max_jobs_per_timespan = args.max_jobs_per_second = None
     return parser, args
 
 
+def _stop_as_on_ctrl_c(record: logging.LogRecord) -> bool:
+    """Snakemake's own answer to SIGTERM can deadlock. It is set up just before this record."""
+    if getattr(vars(record).get("event"), "value", None) == "run_info":
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    return True
+
+
 def _build(args: Namespace, parser: ArgumentParser) -> bool:
-    for pattern in ("*", "*/*", "*/cache/*/*"):
-        for draft in Path("results").glob(f"{pattern}{PARTIAL}"):
-            remove(draft)
+    logger.addFilter(_stop_as_on_ctrl_c)
     if args.verbose or args.printshellcmds:
         return bool(args_to_api(args, parser))
     console = Console(sys.stderr)
@@ -86,7 +101,7 @@ def launch(arguments: list[str]) -> int:
 
     def hand_over(path: Path) -> None:
         """Snakemake and a cluster's jobs read one merged copy, however the files were saved."""
-        write_text(path, json.dumps(config))
+        write_text(path, json.dumps({MERGED: config}))
         args.configfile, args.config, args.directory = [path.absolute()], None, None
 
     if any(getattr(args, query) for query in QUERIES):
@@ -97,7 +112,7 @@ def launch(arguments: list[str]) -> int:
         hand_over(LOGS / "config.json")
         if not _build(args, parser):
             return 1
-    is_whole = set(args.targets) <= {"all", *TARGETS} and not (args.until or args.omit_from)
-    if is_whole and os.path.exists(SUMMARY):
-        print(f"\n{read_json(SUMMARY)['headlines']}")
+    is_whole = set(args.targets) <= {"all", "open", "papers"} and not (args.until or args.omit_from)
+    if is_whole and HEADLINES.exists():
+        print(f"\n{HEADLINES.read_text('utf-8')}")
     return 0

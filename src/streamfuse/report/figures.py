@@ -8,10 +8,12 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from matplotlib.backends import backend_pdf, backend_svg
 from matplotlib.figure import Figure
 
-from streamfuse.arrays import Array, Json
+from streamfuse.arrays import Array
 from streamfuse.hmm.model import Mixtures
+from streamfuse.results.outcomes import Estimate
 
 # Okabe and Ito's palette less its yellow, then colours of Tol's muted one.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
@@ -30,7 +32,7 @@ mpl.rcParams.update(
 MOST_WORDS, MOST_SPEAKERS = 26, 40
 
 
-def _styles(names: Iterable[str]) -> dict[str, Json]:
+def _styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     looks = zip(cycle(COLOURS), cycle("os^Dv<>PX*hp"), cycle(["-", "--", "-.", ":"]))
     return {
         name: {
@@ -60,43 +62,36 @@ def _legend(figure: Figure, axis: Any) -> None:
     )
 
 
-def _by_falling_snr(rows: pd.DataFrame, noise: str) -> pd.DataFrame:
-    rows = rows[rows.noise.isin([noise, "none"])]
-    return rows.sort_values("snr", key=lambda snr: -snr.replace("clean", "inf").astype(float))
-
-
-def _noises(rows: pd.DataFrame) -> list[str]:
-    return [noise for noise in rows.noise.unique() if noise != "none"] or ["none"]
-
-
-def accuracy_against_snr(accuracy: pd.DataFrame, labels: Json) -> Figure:
-    figure, axes = _panels(len(noises := _noises(accuracy)), height=3.4)
-    for axis, noise in zip(axes, noises, strict=False):
-        for method, style in _styles(labels).items():
-            rows = _by_falling_snr(accuracy[accuracy.method == method], noise)
-            axis.plot(rows.snr, rows.accuracy, label=labels[method], **style)
-            axis.fill_between(
-                rows.snr, rows.ci_low, rows.ci_high, color=style["color"], alpha=0.12, lw=0
+def accuracy_against_snr(panels: dict[str, dict[str, dict[str, Estimate]]]) -> Figure:
+    """Estimates by panel, method and SNR."""
+    figure, axes = _panels(len(panels), height=3.4)
+    for axis, (title, curves) in zip(axes, panels.items(), strict=False):
+        for method, style in _styles(curves).items():
+            snrs, (values, lows, highs) = (
+                list(curves[method]),
+                np.transpose([*curves[method].values()]),
             )
-        axis.set(title=noise, xlabel="SNR (dB)")
+            axis.plot(snrs, values, label=method, **style)
+            axis.fill_between(snrs, lows, highs, color=style["color"], alpha=0.12, lw=0)
+        axis.set(title=title, xlabel="SNR (dB)")
     axes[0].set_ylabel("Word accuracy (%)")
     _legend(figure, axes[0])
     return figure
 
 
-def stream_measure(table: pd.DataFrame, measure: str, label: str) -> Figure:
-    figure, axes = _panels(len(noises := _noises(table)), height=2.2)
-    for axis, noise in zip(axes, noises, strict=False):
-        rows = _by_falling_snr(table, noise)
-        for band, style in _styles(["full-band", "sub-band"]).items():
-            axis.plot(rows.snr, rows[f"{band} {measure} %"], label=band, **style)
-        axis.set(title=noise, xlabel="SNR (dB)")
+def stream_measure(panels: dict[str, dict[str, tuple[float, float]]], label: str) -> Figure:
+    """The full band's and the sub-band's values, by panel and SNR."""
+    figure, axes = _panels(len(panels), height=2.2)
+    for axis, (title, pairs) in zip(axes, panels.items(), strict=False):
+        for index, (band, style) in enumerate(_styles(["full-band", "sub-band"]).items()):
+            axis.plot(list(pairs), [pair[index] for pair in pairs.values()], label=band, **style)
+        axis.set(title=title, xlabel="SNR (dB)")
     axes[0].set_ylabel(label)
     _legend(figure, axes[0])
     return figure
 
 
-def rejection_region(mixtures: Mixtures, state: int, alpha: float) -> Figure:
+def rejection_region(mixtures: Mixtures, state: int, alpha: float, title: str) -> Figure:
     """Zhang's Figure 1, for the first component of one state."""
     rows = slice(*mixtures.first[state : state + 2])
     x = np.linspace(mixtures.lowest[0], mixtures.highest[0], 600)
@@ -111,31 +106,20 @@ def rejection_region(mixtures: Mixtures, state: int, alpha: float) -> Figure:
     axis.plot(x, np.maximum(density, garbage), color=COLOURS[4], lw=3.5, label="output probability")
     axis.plot(x, density, color=COLOURS[0], lw=1.2, label="in-vocabulary density")
     axis.axhline(garbage, color="black", ls=":", lw=1, label="garbage density")
-    axis.set(xlabel="First cepstral coefficient", ylabel="Density")
+    axis.set(title=title, xlabel="First cepstral coefficient", ylabel="Density")
     _legend(figure, axis)
     return figure
 
 
-def rankings(table: pd.DataFrame, labels: Json) -> Figure:
-    noisy = table[table.noise != "none"]
-    means = (
-        (noisy if len(noisy) else table)
-        .groupby("method", sort=False)[["top_percent", "bottom_percent"]]
-        .mean()
-    )
-    figure, (axis,) = _panels(1, height=0.4 * len(means) + 0.3)
-    places = np.arange(len(means))
-    axis.barh(places - 0.2, means.top_percent, 0.38, color=COLOURS[0], label="top ranked")
+def rankings(methods: list[str], top_percent: Array, bottom_percent: Array) -> Figure:
+    figure, (axis,) = _panels(1, height=0.4 * len(methods) + 0.3)
+    places = np.arange(len(methods))
+    axis.barh(places - 0.2, top_percent, 0.38, color=COLOURS[0], label="top ranked")
     axis.barh(
-        places + 0.2,
-        means.bottom_percent,
-        0.38,
-        color=COLOURS[4],
-        hatch="//",
-        label="bottom ranked",
+        places + 0.2, bottom_percent, 0.38, color=COLOURS[4], hatch="//", label="bottom ranked"
     )
-    axis.set_yticks(places, [labels[method] for method in means.index])
-    axis.set(xlabel="Utterances (%)", ylim=(len(means) - 0.5, -0.5))
+    axis.set_yticks(places, methods)
+    axis.set(xlabel="Utterances (%)", ylim=(len(methods) - 0.5, -0.5))
     _legend(figure, axis)
     return figure
 
@@ -204,9 +188,9 @@ def spectrograms(clean: Array, noisy: Array, mask: Array, centres_hz: Array) -> 
     return figure
 
 
-def save(figure: Figure, path: Path, corpus: str) -> None:
-    """As SVG and PDF, naming the corpus so that a copied figure still says where it is from."""
+def save(figure: Figure, svg: Path, pdf: Path, corpus: str) -> None:
+    """It names the corpus, so that a copied figure still says where it is from."""
     figure.suptitle(corpus, fontsize=8, color="0.35", x=0.01, ha="left")
-    figure.savefig(path.with_suffix(".svg"), metadata={"Date": None})
+    backend_svg.FigureCanvasSVG(figure).print_figure(svg, metadata={"Date": None})
     figure.set_layout_engine("none")
-    figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
+    backend_pdf.FigureCanvasPdf(figure).print_figure(pdf, metadata={"CreationDate": None})

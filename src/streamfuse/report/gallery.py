@@ -1,100 +1,128 @@
-"""Which figures an experiment gets, and the numbers behind them."""
+"""The numbers behind each of an experiment's figures."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from streamfuse.arrays import Json
-from streamfuse.hmm.model import Lexicon, Mixtures
+from streamfuse.conditions import by_series
+from streamfuse.likelihoods.rejection import ALPHA
+from streamfuse.methods.method import settled
+from streamfuse.methods.recogniser import Recogniser
+from streamfuse.methods.sensitivity import SensitivitySums, in_percent
 from streamfuse.report import figures
-from streamfuse.results.reading import load_results
+from streamfuse.results.outcomes import Estimate
+from streamfuse.results.scores import Scores
 from streamfuse.results.scoring import align
-from streamfuse.storage.hdf5 import load_arrays, part
+from streamfuse.results.tables import Tables
 
 GAP = "(none)"
-Captioned = tuple[str, str, Figure]
 
 
-def _leading_methods(accuracy: pd.DataFrame) -> list[str]:
-    """The best method of each origin, the paper's first."""
-    means = accuracy[accuracy.origin != "reference"].groupby(["origin", "method"]).accuracy.mean()
-    best = [group.idxmax()[1] for _, group in means.groupby(level=0)]
-    return best[::-1] or [accuracy.method.iloc[0]]
+class Gallery:
+    def __init__(self, scores: Scores, rejection_model: Path | None) -> None:
+        self.scores, self.outcomes, self.rejection_model = scores, scores.pooled(), rejection_model
+        tables = Tables(scores.experiment)
+        self.labels, self.ranked = tables.labels, tables.ranked
+        self.hard_conditions = self.outcomes.noisy or self.outcomes.conditions
+        self.panels = {
+            series: sorted(each, key=lambda c: -np.inf if c.snr_db is None else -c.snr_db)
+            for series, each in by_series(self.outcomes.conditions).items()
+        }
 
+    def draw(self, name: str) -> Figure:
+        drawings: dict[str, Callable[[], Figure]] = {
+            "accuracy": self._accuracy,
+            "sensitivity": lambda: self._streams(
+                "Output sensitivity (%)", lambda x: (x.fullband_sensitivity, x.subband_sensitivity)
+            ),
+            "rejected": lambda: self._streams(
+                "Rejected (%)", lambda x: (x.fullband_rejected, x.subband_rejected)
+            ),
+            "zhang-figure-1": self._rejection_region,
+            "rankings": self._rankings,
+            "confusions": self._confusions,
+            "speakers": self._speakers,
+        }
+        return drawings[name]()
 
-def _errors(rows: pd.DataFrame) -> pd.DataFrame:
-    counts: Counter[tuple[str, str]] = Counter()
-    for (reference, hypothesis), times in rows.value_counts(["reference", "hypothesis"]).items():
-        for said, heard in align(reference.split(), hypothesis.split()):
-            counts[said or GAP, heard or GAP] += times * (said != heard)
-    return pd.DataFrame(
-        [(*pair, n) for pair, n in counts.items()], columns=["said", "heard", "count"]
-    )
-
-
-def _per_speaker(utterances: pd.DataFrame, labels: Json) -> pd.DataFrame:
-    words = utterances.reference.str.count(r"\S+")
-    # An utterance without words has no accuracy, but its insertions count.
-    net = (utterances.accuracy * words).fillna(-100 * utterances.hypothesis.str.count(r"\S+"))
-    rows = utterances.assign(words=words, net=net)
-    sums = rows.groupby(["speaker", "method"])[["net", "words"]].sum()
-    sums = sums[sums.words > 0]
-    return (sums.net / sums.words).unstack()[list(labels)].rename(columns=labels)
-
-
-def _rejection_region(path: Path) -> Captioned:
-    about, arrays = load_arrays(path)
-    lexicon, method = Lexicon(about["lexicon"]), about["method"]
-    word = "seven" if "seven" in lexicon.lengths else lexicon.words[0]
-    state = lexicon.states[word][lexicon.lengths[word] // 2]
-    mixtures = Mixtures(**part(method["streams"][0]["model"], arrays))
-    caption = (
-        f"Zhang's Figure 1: where the middle state of \u201c{word}\u201d rejects one component."
-    )
-    return "zhang-figure-1", caption, figures.rejection_region(mixtures, state, method["alpha"])
-
-
-def gallery(folder: Path, about: Json, utterances: pd.DataFrame) -> Iterator[Captioned]:
-    accuracy, labels = load_results(folder), about["labels"]
-    yield (
-        "accuracy",
-        "Word accuracy against SNR, with 95% intervals.",
-        figures.accuracy_against_snr(accuracy, labels),
-    )
-    for table in (pd.DataFrame(t["rows"]) for t in about["tables"] if t["name"] == "sensitivity"):
-        yield (
-            "sensitivity",
-            "Output sensitivity to each stream under rejection.",
-            figures.stream_measure(table, "sensitivity", "Output sensitivity (%)"),
+    def _accuracy(self) -> Figure:
+        return figures.accuracy_against_snr(
+            {
+                series: {
+                    label: {c.snr: Estimate.of(self.outcomes.accuracy(method, [c])) for c in each}
+                    for method, label in self.labels.items()
+                }
+                for series, each in self.panels.items()
+            }
         )
-        yield (
-            "rejected",
-            "Components rejected along the best path.",
-            figures.stream_measure(table, "rejected", "Rejected (%)"),
+
+    def _streams(
+        self, label: str, pair_of: Callable[[SensitivitySums], tuple[float, float]]
+    ) -> Figure:
+        pairs = {c: pair_of(in_percent(sums)) for c, sums in self.outcomes.sensitivities.items()}
+        panels = {series: {c.snr: pairs[c] for c in each} for series, each in self.panels.items()}
+        return figures.stream_measure(panels, label)
+
+    def _rejection_region(self) -> Figure:
+        recogniser = Recogniser.load(str(self.rejection_model), trust=True)
+        lexicon, method = recogniser.lexicon, recogniser.method
+        word = "seven" if "seven" in lexicon.lengths else lexicon.words[0]
+        return figures.rejection_region(
+            recogniser.mixtures(method.streams[0].model),
+            lexicon.states[word][lexicon.lengths[word] // 2],
+            settled(method.numbers[ALPHA.name]),
+            f"The middle state of \u201c{word}\u201d",
         )
-        yield _rejection_region(folder / "models" / "rejection.h5")
-    where = "in noise" if (utterances.noise != "none").any() else "on clean speech"
-    if where == "in noise":
-        utterances, accuracy = (rows[rows.noise != "none"] for rows in (utterances, accuracy))
-    if len(ranks := load_results(folder, "rankings")):
-        yield (
-            "rankings",
-            f"How often each method is best and worst on an utterance {where}, ties included.",
-            figures.rankings(ranks, labels),
+
+    def _rankings(self) -> Figure:
+        ranks = [self.outcomes.ranks(self.ranked, each) for each in self.hard_conditions]
+        top, bottom = 100 * np.mean(ranks, axis=(0, 3))
+        return figures.rankings([self.labels[method] for method in self.ranked], top, bottom)
+
+    def _leading_methods(self) -> list[str]:
+        """The best method of each origin, the paper's first."""
+        contenders = self.scores.experiment.contenders
+        groups = ([c.name for c in contenders if c.origin == x] for x in ("paper", "extension"))
+        return [
+            max(group, key=lambda method: self.outcomes.accuracy(method, self.hard_conditions)[0])
+            for group in groups
+            if group
+        ] or [contenders[0].name]
+
+    def _errors(self, method: str) -> pd.DataFrame:
+        pairs: Counter[tuple[tuple[str, ...], str]] = Counter()
+        for run in self.scores.main_runs:
+            said, texts = (
+                [u.words for u in self.scores.corpus(run.seed).test],
+                self.scores.texts(run),
+            )
+            for condition in self.hard_conditions:
+                pairs.update(zip(said, texts[method, condition], strict=True))
+        counts: Counter[tuple[str, str]] = Counter()
+        for (reference, hypothesis), times in pairs.items():
+            for word, found in align(reference, hypothesis.split()):
+                counts[word or GAP, found or GAP] += times * (word != found)
+        rows = [(*pair, count) for pair, count in counts.items()]
+        return pd.DataFrame(rows, columns=["said", "heard", "count"])
+
+    def _confusions(self) -> Figure:
+        return figures.confusions(
+            {self.labels[m]: self._errors(m) for m in self._leading_methods()}
         )
-    errors = {
-        labels[m]: _errors(utterances[utterances.method == m]) for m in _leading_methods(accuracy)
-    }
-    yield (
-        "confusions",
-        f"The leading methods' word errors {where}, among the most confused words.",
-        figures.confusions(errors),
-    )
-    yield (
-        "speakers",
-        f"Each speaker's accuracy {where}, the hardest lowest.",
-        figures.accuracy_per_speaker(_per_speaker(utterances, labels)),
-    )
+
+    def _speakers(self) -> Figure:
+        outcomes, conditions = self.outcomes, self.hard_conditions
+        speakers = [utterance.speaker for utterance in outcomes.utterances]
+        net_hits = pd.DataFrame(
+            {
+                label: np.mean([outcomes.net_hits(method, each) for each in conditions], axis=0)
+                for method, label in self.labels.items()
+            }
+        )
+        words = pd.Series(outcomes.words).groupby(np.array(speakers)).sum()
+        accuracy = 100 * net_hits.groupby(np.array(speakers)).sum().div(words, axis=0)
+        return figures.accuracy_per_speaker(accuracy[words > 0])

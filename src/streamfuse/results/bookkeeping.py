@@ -1,55 +1,56 @@
-"""Provenance, job timings, and clearing away what a finished experiment has outgrown."""
+"""Provenance and timings, from the records of the jobs that an experiment's scores rest on."""
 
-import json
+import os
 import platform
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from streamfuse.arrays import Json
-from streamfuse.storage.files import PARTIAL, remove
-from streamfuse.storage.logs import TIMING_MARK
+from streamfuse.results.scores import Scores
+from streamfuse.storage.records import Record, read_record
+from streamfuse.storage.values import plain
 
-Jobs = Sequence[Sequence[str]]  # rule, label and key
+# A cached file's path ends in SEED/STAGE/JOB, or SEED/READING/STAGE/JOB.
+JOB_PATH = re.compile(r"seed-(?P<seed>[^/]+)/((?P<reading>[^/]+)/)?(?P<stage>[^/]+)/(?P<job>[^/]+)")
 
 
-def provenance(experiment: Json, check: Json, jobs: Jobs) -> Json:
-    required = (line for line in metadata.requires("streamfuse") or [] if "extra" not in line)
-    packages = ["streamfuse", *(re.split(r"[<>=]", line)[0] for line in required)]
+def jobs_behind(scores_file: Path) -> dict[str, Record]:
+    """By their outputs' paths within the cache, without the suffix."""
+    found: dict[str, Record | None] = {}
+    waiting = [str(scores_file)]
+    while waiting:
+        if (path := waiting.pop()) not in found:
+            found[path] = record = read_record(path)
+            inputs = record.inputs if record else []
+            waiting += (os.path.normpath(f"{os.path.dirname(path)}/{name}") for name in inputs)
     return {
-        "configuration": experiment,
-        "seed": experiment["seed"],
-        "versions": {"python": platform.python_version()}
-        | {p: metadata.version(p) for p in packages},
-        "fingerprints": check["digests"]
-        | {f"noise {name}": n["digest"] for name, n in check["noises"].items()},
-        "jobs": [f"{rule}/{label}.{key}" for rule, label, key in jobs],
+        os.path.splitext(os.path.relpath(path, scores_file.parent))[0]: record
+        for path, record in sorted(found.items())
+        if record
     }
 
 
-def timing_rows(folder: Path, jobs: Jobs) -> Iterator[Sequence[Any]]:
-    yield "stage", "job", "cpu_s", "wall_s", "peak_mb"
-    for rule, label, key in jobs:
-        log = folder / "logs" / rule / f"{label}.{key}.log"
-        for line in log.read_text(errors="replace").splitlines() if log.exists() else []:
-            if line.startswith(TIMING_MARK):
-                yield rule, label, *json.loads(line.removeprefix(TIMING_MARK)).values()
+def provenance(scores: Scores, jobs: dict[str, Record]) -> dict[str, Any]:
+    required = (line for line in metadata.requires("streamfuse") or [] if "extra" not in line)
+    packages = ["streamfuse", *(re.split(r"[<>=]", line)[0] for line in required)]
+    experiment, corpus = scores.experiment, scores.corpora[0]
+    return {
+        "configuration": plain(experiment) | {"sample_rate": corpus.rate},
+        "seed": experiment.seeds[0] if len(experiment.seeds) == 1 else experiment.seeds,
+        "versions": {"python": platform.python_version()}
+        | {package: metadata.version(package) for package in packages},
+        "fingerprints": {split: about.digest for split, about in corpus.sets.items()}
+        | {f"noise {name}": noise.digest for name, noise in corpus.noises.items()}
+        | {path: digest for job in jobs.values() for path, digest in job.own_files.items()},
+        "jobs": [f"{name}.{record.digest}" for name, record in jobs.items()],
+    }
 
 
-def remove_superseded(folder: Path, jobs: Jobs) -> None:
-    """Earlier versions of current jobs go. Those of dropped methods and conditions stay, in
-    case they come back.
-    """
-    current = {(rule, f"{label}.{key}") for rule, label, key in jobs}
-    labels = {(rule, label) for rule, label, _ in jobs}
-    for pattern in ("cache/*/*.*", "cache/orders/*/*.*", "cache/seals/*/*.*", "logs/*/*.*"):
-        for path in folder.glob(pattern):
-            rule = path.parent.name
-            is_outdated = (rule, path.stem.rpartition(".")[0]) in labels and (
-                rule,
-                path.stem,
-            ) not in current
-            if is_outdated or path.suffix == PARTIAL:
-                remove(path)
+def timing_rows(jobs: dict[str, Record]) -> Iterator[Sequence[Any]]:
+    yield "stage", "job", "cpu_s", "wall_s", "peak_mb", "seed", "reading"
+    for name, record in jobs.items():
+        if record.timing and (at := JOB_PATH.fullmatch(name)):
+            yield at["stage"], at["job"], *astuple(record.timing), at["seed"], at["reading"]

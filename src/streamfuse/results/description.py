@@ -1,86 +1,93 @@
 """Saying plainly what an experiment was run on."""
 
-from streamfuse.arrays import Json
-from streamfuse.corpus.summary import NAMED_IN_A_CAVEAT
+from collections.abc import Iterator
+
+from streamfuse.corpus.formats import FORMATS
+from streamfuse.corpus.summary import NAMED_IN_A_CAVEAT, Checked
 from streamfuse.results.formats import Table, markdown_text
-
-CORPUS_NAMES = {
-    "synthetic": "Synthetic speech (eSpeak NG)",
-    "tidigits": "TIDIGITS",
-    "grid": "GRID",
-    "audiomnist": "AudioMNIST, joined into strings",
-    "fsdd": "FSDD, joined into strings",
-    "kaldi": "The user's own corpus",
-    "table": "The user's own corpus",
-}
-# The corpus's format and name, and its training utterances.
-PAPER_DATA = {"zhang": ("tidigits", "TIDIGITS", 8623), "joshi": ("grid", "GRID", 17000)}
+from streamfuse.results.scores import Scores
+from streamfuse.studies import STUDIES
 
 
-def corpus_name(experiment: Json, check: Json) -> str:
-    name, sets = CORPUS_NAMES[experiment["corpus"]["format"]], check["sets"]
-    return (
-        f"{name}; speakers: {sets['train']['speakers']} training, {sets['test']['speakers']} test"
-    )
+def corpus_name(scores: Scores) -> str:
+    def speakers(split: str) -> str:
+        counts = sorted({corpus.sets[split].speakers for corpus in scores.corpora})
+        return str(counts[0]) + (f" to {counts[-1]}" if len(counts) > 1 else "")
+
+    title, seeds = FORMATS[scores.experiment.corpus.format].title, scores.experiment.seeds
+    pooled = f"; pooled over seeds {', '.join(map(str, seeds))}" if len(seeds) > 1 else ""
+    return f"{title}; speakers: {speakers('train')} training, {speakers('test')} test{pooled}"
 
 
-def caveats(experiment: Json, check: Json) -> list[str]:
-    kind, (papers_kind, papers_name, papers_size) = (
-        experiment["corpus"]["format"],
-        PAPER_DATA[experiment["study"]],
-    )
-    size, notes = check["sets"]["train"]["utterances"], []
-    if kind == "synthetic":
-        notes.append("The speech is synthetic. This is a demonstration, not a replication.")
-    elif kind != papers_kind:
-        notes.append(
-            f"The corpus is not the paper's ({papers_name}), so published figures are only context."
+def _from_each_seed(scores: Scores, lists: list[list[str]]) -> list[str]:
+    """A line names its seeds, unless all have it."""
+    lines = []
+    sets = dict(zip(scores.experiment.seeds, map(set, lists), strict=True))
+    for line in dict.fromkeys(line for each in lists for line in each):
+        seeds = [str(seed) for seed, found in sets.items() if line in found]
+        lines.append(line if len(seeds) == len(lists) else f"Seed {', '.join(seeds)}: {line}")
+    return lines
+
+
+def _departures(scores: Scores) -> Iterator[str]:
+    """From the paper's corpus and noises."""
+    experiment, study = scores.experiment, STUDIES[scores.experiment.study]
+    papers, size = FORMATS[study.corpus_format].title, scores.corpora[0].sets["train"].utterances
+    if FORMATS[experiment.corpus.format].is_synthetic:
+        yield "The speech is synthetic. This is a demonstration, not a replication."
+    elif experiment.corpus.format != study.corpus_format:
+        yield f"The corpus is not the paper's ({papers}), so published figures are only context."
+    elif size < 0.95 * study.training_utterances:
+        yield (
+            f"Training has {size:,} utterances of {papers}; "
+            f"the paper's had {study.training_utterances:,}."
         )
-    elif size < 0.95 * papers_size:
-        notes.append(
-            f"Training has {size:,} utterances of {papers_name}; the paper's had {papers_size:,}."
-        )
-    if generated := [noise["name"] for noise in experiment["noises"] if "generator" in noise]:
-        notes.append(
-            f"These noises are generated, and only stand in for NOISEX-92: {', '.join(generated)}."
-        )
-        if any(
-            s["model"] == "network" for method in experiment["methods"] for s in method["streams"]
-        ):
-            notes.append(
-                "Generated test noise flatters the methods that heard generated noise in training."
-            )
-    return notes + list(check["caveats"])
+    if generated := [name for name, noise in experiment.noises.items() if noise.generator]:
+        names = ", ".join(generated)
+        yield f"These noises are generated, and only stand in for NOISEX-92: {names}."
+        if any(each.method.has_network for each in experiment.contenders):
+            yield "Generated test noise flatters methods that heard generated noise in training."
 
 
-def sets_table(check: Json) -> Table:
+def caveats(scores: Scores) -> list[str]:
+    return [*_departures(scores), *_from_each_seed(scores, [c.caveats for c in scores.corpora])]
+
+
+def sets_table(scores: Scores) -> Table:
+    seeds = scores.experiment.seeds
     rows = [
-        {"set": split, **{key: about[key] for key in ("speakers", "utterances", "words")}}
-        | {"hours": f"{about['hours']:.2f}", "files' rates (Hz)": ", ".join(about["rates"])}
-        for split in ("train", "dev", "test")
-        for about in [check["sets"][split]]
+        {
+            "set": split if len(seeds) == 1 else f"{split}, seed {seed}",
+            "speakers": about.speakers,
+            "utterances": about.utterances,
+            "words": about.words,
+            "hours": f"{about.hours:.2f}",
+            "files' rates (Hz)": ", ".join(map(str, about.rates)),
+        }
+        for seed in seeds
+        for split, about in scores.corpus(seed).sets.items()
     ]
     return Table("corpus", "The corpus", rows)
 
 
-def corpus_summary(experiment: Json, check: Json) -> str:
-    noises = [f"{name}: {n['seconds']} s at {n['rate']} Hz" for name, n in check["noises"].items()]
-    lists = {
-        "Sample rate": [f"Speech and noise are used at {experiment['sample_rate']} Hz."],
-        "Noises": noises,
-        "To bear in mind": caveats(experiment, check),
-        "Left out": check["left_out"],
-        # The caveats name only the first few of a long list.
-        **{
-            title: names
-            for title, names in check["irregularities"]
-            if len(names) > NAMED_IN_A_CAVEAT
-        },
+def _lists(corpus: Checked) -> dict[str, list[str]]:
+    # The caveats name only the first few of a long list.
+    long = {title: x for title, x in corpus.irregularities.items() if len(x) > NAMED_IN_A_CAVEAT}
+    return {
+        "Sample rate": [f"Speech and noise are used at {corpus.rate} Hz."],
+        "Noises": [f"{name}: {n.seconds} s at {n.rate} Hz" for name, n in corpus.noises.items()],
+        "Left out": corpus.left_out,
+    } | long
+
+
+def corpus_summary(scores: Scores) -> str:
+    by_seed = [*map(_lists, scores.corpora)]
+    lists = {"To bear in mind": caveats(scores)} | {
+        title: _from_each_seed(scores, [each.get(title, []) for each in by_seed])
+        for title in dict.fromkeys(title for each in by_seed for title in each)
     }
     sections = [
         f"## {title}\n\n" + "".join(f"- {markdown_text(line)}\n" for line in lines or ["Nothing."])
         for title, lines in lists.items()
     ]
-    return "\n".join(
-        [f"# {corpus_name(experiment, check)}\n", sets_table(check).markdown(), *sections]
-    )
+    return "\n".join([f"# {corpus_name(scores)}\n", sets_table(scores).markdown(), *sections])

@@ -1,18 +1,21 @@
 """An experiment's word counts by utterance, and the paired bootstrap over them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from streamfuse.arrays import Array
+from streamfuse.conditions import CLEAN, Condition
+from streamfuse.methods.sensitivity import SensitivitySums
 from streamfuse.seeds import random_for
+from streamfuse.storage.store import Entry
 
 RESAMPLES = 2000
 MIN_SPEAKERS = 10  # with fewer, utterances are resampled
-CLEAN = ("none", "clean")
-RANKED_BY_JOSHI = ("mfcc", "cmn", "md", "cor-md-mfcc", "cor-md-cmn")
-Condition = tuple[str, str]  # noise and SNR
+Cell = tuple[str, Condition]  # a method in a condition
 
 
 class Estimate(NamedTuple):
@@ -23,33 +26,64 @@ class Estimate(NamedTuple):
     high: float
 
     @classmethod
-    def of(cls, draws: Array) -> "Estimate":
+    def of(cls, draws: Array) -> Estimate:
         return cls(float(draws[0]), *map(float, np.percentile(draws[1:], [2.5, 97.5])))
 
 
+@dataclass
 class Outcomes:
     """Statistics come as draws: the observed value, then its value in each resample.
 
     Every draw uses the same resample for all methods and conditions, so differences are paired.
     """
 
-    def __init__(
-        self, counts: dict[tuple[str, Condition], Array], speakers: Sequence[str],
-        origins: dict[str, str], seed: int,
-    ) -> None:  # fmt: skip
-        """Counts are (utterances, 4): hits, substitutions, deletions and insertions."""
-        self.counts, self.origins = counts, origins
-        self.conditions = list(dict.fromkeys(condition for _, condition in counts))
-        self.noisy = [condition for condition in self.conditions if condition != CLEAN]
-        self.words = next(iter(counts.values()))[:, :3].sum(axis=1)
-        self.unit = "speakers" if len(set(speakers)) >= MIN_SPEAKERS else "utterances"
-        by_speaker = np.unique(speakers, return_inverse=True)[1]
-        self._units = by_speaker if self.unit == "speakers" else np.arange(len(speakers))
-        size = int(self._units.max()) + 1
-        resamples = random_for(seed, "bootstrap").multinomial(
-            size, np.full(size, 1 / size), RESAMPLES
+    utterances: Sequence[Entry]
+    # (utterances, 4): hits, substitutions, deletions and insertions
+    counts: Mapping[Cell, Array]
+    seed: int
+    sensitivities: Mapping[Condition, Sequence[SensitivitySums]] = field(default_factory=dict)
+
+    @classmethod
+    def pooled(cls, runs: Sequence[Outcomes]) -> Outcomes:
+        """Several seeds as one test set. An utterance that they share is still resampled as one."""
+        return cls(
+            [each for run in runs for each in run.utterances],
+            {cell: np.concatenate([run.counts[cell] for run in runs]) for cell in runs[0].counts},
+            runs[0].seed,
+            {c: [x for run in runs for x in run.sensitivities[c]] for c in runs[0].sensitivities},
         )
-        self._weights = np.vstack([np.ones(size), resamples])
+
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        return list(dict.fromkeys(condition for _, condition in self.counts))
+
+    @property
+    def noisy(self) -> list[Condition]:
+        return [condition for condition in self.conditions if condition != CLEAN]
+
+    @cached_property
+    def words(self) -> Array:
+        return np.asarray(next(iter(self.counts.values()))[:, :3].sum(axis=1))
+
+    @property
+    def unit(self) -> str:
+        speakers = {each.speaker for each in self.utterances}
+        return "speakers" if len(speakers) >= MIN_SPEAKERS else "utterances"
+
+    @cached_property
+    def _units(self) -> Array:
+        """The number of each utterance's unit."""
+        if self.unit == "speakers":
+            return np.unique([each.speaker for each in self.utterances], return_inverse=True)[1]
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(each.id, len(numbers)) for each in self.utterances])
+
+    @cached_property
+    def _weights(self) -> Array:
+        size, random = int(self._units.max()) + 1, random_for(self.seed, "bootstrap")
+        return np.vstack(
+            [np.ones(size), random.multinomial(size, np.full(size, 1 / size), RESAMPLES)]
+        )
 
     def ratio(self, numerators: Array, denominators: Array) -> Array:
         """Draws of a percentage, from each utterance's part of it."""
@@ -67,10 +101,15 @@ class Outcomes:
         total = np.sum([self.net_hits(method, condition) for condition in conditions], axis=0)
         return self.ratio(total, self.words * len(conditions))
 
-    def ranked_methods(self, study: str) -> list[str]:
-        rankable = [method for method, origin in self.origins.items() if origin != "reference"]
-        papers = [method for method in rankable if method in RANKED_BY_JOSHI]
-        return papers if study == "joshi" and len(papers) > 1 else rankable
+    def lead(
+        self, method: str, rivals: Sequence[str], conditions: Sequence[Condition]
+    ) -> Array | None:
+        """Draws of the method's accuracy minus the best rival's, if all of them were run."""
+        cells = [(name, condition) for name in (method, *rivals) for condition in conditions]
+        if not cells or any(cell not in self.counts for cell in cells):
+            return None
+        best = np.max([self.accuracy(rival, conditions) for rival in rivals], axis=0)
+        return np.asarray(self.accuracy(method, conditions) - best)
 
     def ranks(self, methods: Sequence[str], condition: Condition) -> tuple[Array, Array]:
         """Whether each method is top and bottom ranked on each utterance. Ties count for each."""

@@ -15,11 +15,12 @@ TEXT_COLUMNS = [
     "snr",
     "reference",
     "hypothesis",
+    "reading",
 ]
 
 
 def load_results(folder: Path | str = "results", table: str = "accuracy") -> pd.DataFrame:
-    """`table` is accuracy, utterances, rankings or tuned. `snr` is text, since it may be clean."""
+    """`table` is accuracy, runs, utterances, rankings or tuned. `snr` is text: it may be clean."""
     path = Path(folder) / f"{table}.csv"
     if not path.is_file():
         raise InputError(f"There is no {path}. Has that experiment been run?")

@@ -1,50 +1,91 @@
-"""The rows of accuracy.csv, utterances.csv and rankings.csv, each with its header first."""
+"""The rows of the published CSV files, each with its header first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from streamfuse.arrays import Json
-from streamfuse.results.outcomes import Condition, Estimate, Outcomes
-from streamfuse.results.published import published_accuracy
+from streamfuse.conditions import CLEAN
+from streamfuse.corpus.summary import ManifestRow
+from streamfuse.experiment import Experiment
+from streamfuse.results.outcomes import Estimate, Outcomes
+from streamfuse.results.scores import Scores, runs_of
+from streamfuse.results.scoring import Counts
+from streamfuse.studies import STUDIES, as_in_the_paper
 
 Rows = Iterator[Sequence[Any]]
-Hypotheses = Mapping[tuple[str, Condition], Sequence[str]]
+ACCURACY_COLUMNS = (
+    *("experiment", "method", "origin", "noise", "snr", "words", *Counts._fields),
+    *("accuracy", "ci_low", "ci_high", "published"),
+)
+TUNED_COLUMNS = ("method", "setting", "value", "grid", "dev_accuracy", "seed", "reading")
 
 
-def accuracy_rows(name: str, study: str, outcomes: Outcomes) -> Rows:
-    yield (
-        *("experiment", "method", "origin", "noise", "snr", "words", "hits", "substitutions"),
-        *("deletions", "insertions", "accuracy", "ci_low", "ci_high", "published"),
-    )
+def _cells(experiment: Experiment, outcomes: Outcomes, *run: object) -> Rows:
+    origins = {each.name: each.origin for each in experiment.contenders}
     for (method, condition), counts in outcomes.counts.items():
         yield (
-            *(name, method, outcomes.origins[method], *condition, outcomes.words.sum()),
+            *(experiment.name, method, origins[method], condition.noise, condition.snr),
+            outcomes.words.sum(),
             *counts.sum(axis=0),
             *Estimate.of(outcomes.accuracy(method, [condition])),
-            published_accuracy(study, method, *condition),
+            STUDIES[experiment.study].accuracies.get(as_in_the_paper(method, condition)),
+            *run,
+            *condition.further.values(),
         )
 
 
-def utterance_rows(utterances: Sequence[Json], hypotheses: Hypotheses, outcomes: Outcomes) -> Rows:
-    yield "utterance", "speaker", "method", "noise", "snr", "reference", "hypothesis", "accuracy"
-    for (method, condition), texts in hypotheses.items():
-        net_hits = outcomes.net_hits(method, condition).tolist()
-        for said, text, net in zip(utterances, texts, net_hits, strict=True):
-            accuracy = 100 * net / len(said["words"]) if said["words"] else None
+def accuracy_rows(scores: Scores) -> Rows:
+    yield *ACCURACY_COLUMNS, *CLEAN.further
+    yield from _cells(scores.experiment, scores.pooled())
+
+
+def run_rows(scores: Scores) -> Rows:
+    yield *ACCURACY_COLUMNS, "seed", "reading", *CLEAN.further
+    for run in runs_of(scores.experiment):
+        yield from _cells(scores.experiment, scores.outcomes(run), run.seed, run.reading)
+
+
+def utterance_rows(scores: Scores) -> Rows:
+    yield (
+        *("utterance", "speaker", "method", "noise", "snr", "reference", "hypothesis", "accuracy"),
+        *(*Counts._fields, "seed", *CLEAN.further),
+    )
+    for run in scores.main_runs:
+        outcomes = scores.outcomes(run)
+        for (method, condition), texts in scores.texts(run).items():
+            cell = method, condition.noise, condition.snr
+            further = condition.further.values()
+            counts = map(Counts._make, outcomes.counts[method, condition].tolist())
+            for said, text, count in zip(outcomes.utterances, texts, counts, strict=True):
+                yield (
+                    *(said.id, said.speaker, *cell, " ".join(said.words), text),
+                    count.accuracy if said.words else None,
+                    *(*count, run.seed, *further),
+                )
+
+
+def ranking_rows(outcomes: Outcomes, methods: list[str]) -> Rows:
+    yield "noise", "snr", "method", "top", "top_percent", "bottom", "bottom_percent", *CLEAN.further
+    for condition in outcomes.conditions if methods else []:
+        for method, top, bottom in zip(methods, *outcomes.ranks(methods, condition), strict=True):
             yield (
-                said["id"],
-                said["speaker"],
-                method,
-                *condition,
-                " ".join(said["words"]),
-                text,
-                accuracy,
+                *(condition.noise, condition.snr, method),
+                *(top.sum(), 100 * top.mean(), bottom.sum(), 100 * bottom.mean()),
+                *condition.further.values(),
             )
 
 
-def ranking_rows(study: str, outcomes: Outcomes) -> Rows:
-    yield "noise", "snr", "method", "top", "top_percent", "bottom", "bottom_percent"
-    methods = outcomes.ranked_methods(study)
-    for condition in outcomes.conditions if methods else []:
-        for method, top, bottom in zip(methods, *outcomes.ranks(methods, condition), strict=True):
-            yield *condition, method, top.sum(), 100 * top.mean(), bottom.sum(), 100 * bottom.mean()
+def tuned_rows(scores: Scores) -> Rows:
+    yield TUNED_COLUMNS
+    for run, method, choices, dev_accuracy in scores.tuned:
+        cells = [
+            (name, str(choice.value), " ".join(map(str, choice.grid)))
+            for name, choice in choices.items()
+        ]
+        for setting in cells or [("", "", "")]:
+            yield method, *setting, dev_accuracy, run.seed, run.reading
+
+
+def manifest_rows(scores: Scores) -> Rows:
+    yield *ManifestRow._fields, "seed"
+    for seed in scores.experiment.seeds:
+        yield from ((*row, seed) for row in scores.corpus(seed).manifest)

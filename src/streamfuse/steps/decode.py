@@ -1,13 +1,13 @@
 """Recognise one test condition with one method."""
 
-from streamfuse.arrays import Json
+from pathlib import Path
+
 from streamfuse.methods.recogniser import Recogniser
-from streamfuse.steps.context import Context
-from streamfuse.storage.files import write_json
-from streamfuse.storage.store import side_by_side
+from streamfuse.storage.store import Store, side_by_side
+from streamfuse.storage.values import write_value
 
 
-def run(job: Context, recogniser: str, features: Json) -> None:
+def run(recogniser: Path, features: list[Path], words: Path) -> None:
     loaded = Recogniser.load(recogniser, trust=True)
-    paths = map(loaded.decode, side_by_side(features))
-    write_json(job.output, [" ".join(loaded.words(path)) for path in paths])
+    paths = map(loaded.decode, side_by_side([*map(Store, features)]))
+    write_value(words, [" ".join(loaded.words(path)) for path in paths])

@@ -1,18 +1,20 @@
 """Fit a further stream's Gaussians to the lead's states: Joshi's fused HMM."""
 
+from pathlib import Path
+
+from streamfuse.front_ends import front_end_named
 from streamfuse.hmm.model import Lexicon, as_arrays
 from streamfuse.hmm.training import Trainer
-from streamfuse.methods.catalogue import columns, models_of
-from streamfuse.steps.context import Context
 from streamfuse.storage.hdf5 import save_arrays
 from streamfuse.storage.store import Store
 
 
 def run(
-    job: Context, features: str, alignment: str, front_end: str, mixtures: int, silence_factor: int
-) -> None:
-    paths = Store(alignment)
-    streams = {model: columns(model) for model in models_of(front_end)}
-    lexicon = Lexicon(paths.description["lexicon"])
-    trainer = Trainer(Store(features), streams, lexicon, mixtures, silence_factor, job.threads)
-    save_arrays(job.output, {}, as_arrays(trainer.fit(list(paths))))
+    features: Path, alignment: Path, gaussians: Path, mixtures: int, silence_factor: int,
+    threads: int,
+) -> None:  # fmt: skip
+    store, paths = Store(features), Store(alignment)
+    columns = front_end_named(store.contents.front_end).value_columns
+    lexicon = Lexicon(paths.contents.lexicon)
+    trainer = Trainer(store, columns, lexicon, mixtures, silence_factor, threads)
+    save_arrays(gaussians, {}, as_arrays(trainer.fit(list(paths))))

@@ -1,35 +1,22 @@
-"""Mix a test set with one noise at one SNR, or the development set with all generated ones."""
+"""Put the test set in one condition."""
+
+from pathlib import Path
 
 from streamfuse.arrays import Array
 from streamfuse.audio.mixing import mix
-from streamfuse.audio.noises import GENERATORS, generate
-from streamfuse.seeds import random_for, stable_number
-from streamfuse.steps.context import Context
+from streamfuse.conditions import Condition
+from streamfuse.seeds import stable_number
 from streamfuse.storage.hdf5 import load_arrays
-from streamfuse.storage.store import Store, write_store
-
-DEV_SNRS = (15, 5)
+from streamfuse.storage.store import Entry, Store, write_store
 
 
-def run(
-    job: Context, audio: str, seed: int, noise: str = "", name: str = "", snr: float = 0
-) -> None:
-    store = Store(audio)
-    rate = store.description["rate"]
-    turns: list[tuple[str, Array, float] | None]
-    if noise:
-        turns = [(name, load_arrays(noise)[1]["samples"], snr)]
-    else:
-        noises = {
-            kind: generate(kind, random_for(seed, "dev noise", kind), rate) for kind in GENERATORS
-        }
-        turns = [None, *((kind, noises[kind], level) for level in DEV_SNRS for kind in noises)]
+def run(speech: Path, noise: Path | None, audio: Path, condition: Condition, seed: int) -> None:
+    store, noise_arrays = Store(speech), load_arrays(noise)[1] if noise else {}
 
-    def mixed(index: int, speech: Array) -> Array:
-        if (turn := turns[index % len(turns)]) is None:
-            return speech
-        offset = stable_number(seed, turn[0], store.utterances[index]["id"])
-        return mix(speech, turn[1], turn[2], rate, offset)
+    def in_condition(utterance: Entry, samples: Array) -> Array:
+        if condition.snr_db is not None:
+            offset = stable_number(seed, condition.noise, utterance.id)
+            samples = mix(samples, noise_arrays["samples"], condition.snr_db, store.rate, offset)
+        return samples
 
-    batches = ([*map(mixed, shard, store.read(shard))] for shard in store.shards)
-    write_store(job.output, store.description, batches)
+    write_store(audio, store.contents, store.mapped(in_condition))

@@ -1,23 +1,20 @@
 """Recognise one test condition with a user's function from audio to text."""
 
-from streamfuse.arrays import Json
+from pathlib import Path
+
 from streamfuse.corpus.transcripts import words_of
 from streamfuse.errors import InputError
-from streamfuse.plugins import plugin_function
-from streamfuse.steps.context import Context
-from streamfuse.storage.files import write_json
+from streamfuse.methods.method import Method
+from streamfuse.plugins import OwnCode
 from streamfuse.storage.store import Store
+from streamfuse.storage.values import write_value
 
-MAY_USE_NETWORK = True  # to fetch a pretrained model
 
-
-def run(job: Context, audio: str, recogniser: str, sources: Json, options: Json) -> None:
-    transcribe, store, texts = plugin_function(recogniser, "transcribe", sources), Store(audio), []
+def run(audio: Path, words: Path, method: Method) -> None:
+    name, store, texts = str(method.recogniser), Store(audio), []
+    transcribe = OwnCode.read([name], method.files).function(name, "transcribe")
     for samples in store:
-        text = transcribe(samples, store.description["rate"], **options)
-        if not isinstance(text, str):
-            raise InputError(
-                f"{recogniser}: `transcribe` must return a str, not {type(text).__name__}."
-            )
+        if not isinstance(text := transcribe(samples, store.rate, **method.options), str):
+            raise InputError(f"{name}: `transcribe` must return a str, not {type(text).__name__}.")
         texts.append(" ".join(words_of(text)))
-    write_json(job.output, texts)
+    write_value(words, texts)

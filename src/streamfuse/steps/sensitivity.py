@@ -1,39 +1,29 @@
 """Each utterance's sums of output sensitivity and rejection along the best path."""
 
-import numpy as np
+from pathlib import Path
 
-from streamfuse.arrays import Json
-from streamfuse.methods.catalogue import columns, decoding_front_end
-from streamfuse.methods.recogniser import Recogniser
-from streamfuse.methods.sensitivity import gradient, output_sensitivity
-from streamfuse.steps.context import Context
-from streamfuse.storage.files import write_json
-from streamfuse.storage.store import side_by_side
+from streamfuse.likelihoods.rejection import ALPHA
+from streamfuse.methods.method import settled
+from streamfuse.methods.recogniser import Features, Recogniser
+from streamfuse.methods.sensitivity import SensitivitySums, gradient, output_sensitivity
+from streamfuse.storage.store import Store, side_by_side
+from streamfuse.storage.values import write_value
 
 
-def run(job: Context, recogniser: str, features: Json) -> None:
+def _sums(recogniser: Recogniser, features: Features) -> SensitivitySums:
+    path, gradients, rejected = recogniser.decode(features).states, [], []
+    alpha = settled(recogniser.method.numbers[ALPHA.name])
+    for stream, frames in zip(recogniser.method.streams, recogniser.frames(features), strict=True):
+        mixtures = recogniser.mixtures(stream.model)
+        slope, kept = gradient(mixtures, alpha, frames.values[: len(path)], path)
+        gradients.append(slope)
+        rejected.append(1 - kept.mean(axis=1))
+    fullband, subband = output_sensitivity(gradients, recogniser.weights).T
+    more, less = rejected[0] > rejected[1], rejected[0] < rejected[1]
+    per_frame = fullband, subband, *rejected, more, less, fullband[more], fullband[less]
+    return SensitivitySums(len(path), *(float(values.sum()) for values in per_frame))
+
+
+def run(recogniser: Path, features: list[Path], sums: Path) -> None:
     loaded = Recogniser.load(recogniser, trust=True)
-    method, rows = loaded.method, []
-    for frames in side_by_side(features):
-        path, gradients, rejected = loaded.decode(frames).states, [], []
-        for stream in method["streams"]:
-            heard = frames[decoding_front_end(method, stream)][
-                : len(path), columns(stream["model"])
-            ]
-            slope, kept = gradient(loaded.mixtures(stream["model"]), method["alpha"], heard, path)
-            gradients.append(slope)
-            rejected.append(1 - kept.mean(axis=1))
-        shares = output_sensitivity(gradients, [stream["weight"] for stream in method["streams"]])
-        more, less = rejected[0] > rejected[1], rejected[0] < rejected[1]
-        per_frame = {
-            "frames": np.ones(len(path)),
-            **{f"sensitivity_{i + 1}": shares[:, i] for i in (0, 1)},
-            **{f"rejected_{i + 1}": rejected[i] for i in (0, 1)},
-            # The first stream's, where it is rejected more and less than the second.
-            "frames_more": more,
-            "frames_less": less,
-            "sensitivity_more": shares[more, 0],
-            "sensitivity_less": shares[less, 0],
-        }
-        rows.append({name: float(values.sum()) for name, values in per_frame.items()})
-    write_json(job.output, rows)
+    write_value(sums, [_sums(loaded, each) for each in side_by_side([*map(Store, features)])])

@@ -1,36 +1,30 @@
 """Choose the subtraction floor once for all methods, each at its own best word penalty."""
 
+from pathlib import Path
 from statistics import mean
 
-from streamfuse.arrays import Json
-from streamfuse.features.front_ends import compute
-from streamfuse.methods.grids import Bounds, Grid, choose
+from streamfuse.front_ends import FRONT_ENDS, Signal
+from streamfuse.hmm.files import load_hmm
+from streamfuse.hmm.model import Grammar, as_arrays
+from streamfuse.methods.grids import Bounds, Choice, Grid, Listed, Values, choose
+from streamfuse.methods.method import Method
+from streamfuse.methods.model_file import Description
 from streamfuse.methods.tuning import tune
-from streamfuse.steps.context import Context
-from streamfuse.storage.files import write_json
-from streamfuse.storage.hdf5 import load_arrays
 from streamfuse.storage.store import Store
+from streamfuse.storage.values import write_value
 
 
 def run(
-    job: Context, hmm: str, audio: str, methods: list[Json], floors: list[float | str],
-    grammar: list[list[str]] | None,
-) -> None:  # fmt: skip
-    (about, arrays), store = load_arrays(hmm), Store(audio)
+    hmm: Path, audio: Path, floor: Path, methods: list[Method], floors: Listed, grammar: Grammar
+) -> None:
+    (lexicon, transitions, streams), store = load_hmm(hmm), Store(audio)
+    arrays = {"transitions": transitions, **as_arrays(streams)}
 
-    def measure(values: Json) -> float:
-        features = [
-            {"subtracted": compute("subtracted", x, about["rate"], **values)} for x in store
-        ]
-        descriptions = (
-            about | values | {"grammar": grammar, "method": method} for method in methods
-        )
-        return float(
-            mean(
-                tune(each, arrays, features, store.utterances)["dev_accuracy"]
-                for each in descriptions
-            )
-        )
+    def measure(values: Values) -> float:
+        signals = (Signal(samples, store.rate, values["floor"]) for samples in store)
+        features = [{"subtracted": FRONT_ENDS["subtracted"].compute(each)} for each in signals]
+        untuned = (Description(dict(lexicon.lengths), store.rate, grammar, m) for m in methods)
+        return mean(tune(each, arrays, features, store.utterances).dev_accuracy for each in untuned)
 
     grid = Grid.of(floors, Bounds(above=0, at_most=1))
-    write_json(job.output, choose({"floor": grid}, measure)[0] | {"grid": grid.values})
+    write_value(floor, Choice(choose({"floor": grid}, measure)[0]["floor"], grid.values))

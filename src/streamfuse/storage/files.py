@@ -1,13 +1,11 @@
 """Files that appear whole or not at all."""
 
-import json
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 PARTIAL = ".partial"
 
@@ -31,10 +29,6 @@ def file_state(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
 
 
-def audio_bytes(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*.wav"))
-
-
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder to; it becomes `path` if the block succeeds."""
@@ -55,11 +49,3 @@ def atomically(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with atomically(path) as draft:
         draft.write_text(text, encoding="utf-8")
-
-
-def write_json(path: Path, value: Any) -> None:
-    write_text(path, json.dumps(value, sort_keys=True) + "\n")
-
-
-def read_json(path: Path | str) -> Any:
-    return json.loads(Path(path).read_bytes())

@@ -34,7 +34,7 @@ def _lives(lock: Path) -> bool:
             abs(_age_mark(process) - int(started)) <= 20
             and process.status() != psutil.STATUS_ZOMBIE
         )
-    except (psutil.NoSuchProcess, FileNotFoundError):
+    except psutil.NoSuchProcess, FileNotFoundError:
         return False
 
 

@@ -1,17 +1,43 @@
 """An array per utterance (samples, features or states), kept as one matrix plus offsets."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
 import h5py
 import numpy as np
 
-from streamfuse.arrays import Array, Json, as_floats
+from streamfuse.arrays import Array, as_floats
+from streamfuse.errors import Problem
 from streamfuse.storage import hdf5
+from streamfuse.storage.values import typed
 
 SHARD_BYTES = 1 << 22
 CHUNK_BYTES = 1 << 18
+
+
+@dataclass
+class Entry:
+    """What is known of one utterance of a store."""
+
+    id: str
+    speaker: str
+    words: tuple[str, ...]
+    frames: int = 0  # none if it has a problem
+    rate: int = 0  # of its files
+    silent: bool = False
+    problems: tuple[Problem, ...] = ()
+
+
+@dataclass
+class Contents:
+    utterances: list[Entry]
+    rate: int
+    bandwidth_hz: int = 0
+    digest: str | None = None  # of the recordings, unless they are synthetic
+    front_end: str = ""  # of features
+    lexicon: dict[str, int] = field(default_factory=dict)  # of an alignment
 
 
 def _append(file: h5py.File, rows: Array) -> None:
@@ -32,12 +58,9 @@ def _widen(file: h5py.File) -> None:
         _append(file, as_floats(pcm[start : start + SHARD_BYTES]))
 
 
-def write_store(path: Path, description: Json, batches: Iterable[list[Array]]) -> None:
-    """`description["utterances"]` lists each one's id, speaker and words, in order.
-
-    Samples are kept in 16 bits if all come so, and are always read as floats.
-    """
-    with hdf5.create(path, description) as file:
+def write_store(path: Path, contents: Contents, batches: Iterable[list[Array]]) -> None:
+    """Samples are kept in 16 bits if all come so, and are always read as floats."""
+    with hdf5.create(path, contents) as file:
         lengths, is_pcm = [0], True
         for batch in filter(None, batches):
             if is_pcm and any(array.dtype != np.int16 for array in batch):
@@ -53,8 +76,9 @@ class Store:
     """Reads a shard at a time, so that memory does not grow with the corpus."""
 
     def __init__(self, path: Path | str) -> None:
-        self._file, self.description = hdf5.open_checked(path)
-        self.utterances: list[Json] = self.description["utterances"]
+        self._file, description = hdf5.open_checked(path)
+        self.contents = typed(description, Contents)
+        self.utterances, self.rate = self.contents.utterances, self.contents.rate
         self.offsets: Array = self._file["offsets"][()]
         self._data = self._file["data"]
         # Fixed units of work, so that sums do not depend on who computes them.
@@ -69,6 +93,12 @@ class Store:
         rows, bounds = self.rows(shard), self.offsets[shard.start : shard.stop + 1]
         return [rows[start:stop] for start, stop in pairwise((bounds - bounds[0]).tolist())]
 
+    def mapped(self, function: Callable[[Entry, Array], Array]) -> Iterator[list[Array]]:
+        """Each utterance's result in order, a shard at a time."""
+        for shard in self.shards:
+            entries = self.utterances[shard.start : shard.stop]
+            yield [*map(function, entries, self.read(shard), strict=True)]
+
     def __len__(self) -> int:
         return len(self.utterances)
 
@@ -80,7 +110,8 @@ class Store:
             yield from self.read(shard)
 
 
-def side_by_side(paths: Mapping[str, str]) -> Iterator[dict[str, Array]]:
-    """Each utterance's arrays from several stores of one set."""
-    for arrays in zip(*map(Store, paths.values()), strict=True):
-        yield dict(zip(paths, arrays, strict=True))
+def side_by_side(stores: Sequence[Store]) -> Iterator[dict[str, Array]]:
+    """Each utterance's features by front end, from several stores of one set."""
+    front_ends = [store.contents.front_end for store in stores]
+    for arrays in zip(*stores, strict=True):
+        yield dict(zip(front_ends, arrays, strict=True))
