@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from streamfuse.config.schema import Corpus
 from streamfuse.corpus.fingerprint import Fingerprints
+from streamfuse.corpus.formats import Corpus
 from streamfuse.corpus.manifest import SPLITS
 from streamfuse.corpus.reading import read_corpus
 
 
 def read(kind, path, seed=1, **options):
-    corpus = Corpus(format=kind, path=str(path), **options).model_dump()
+    corpus = Corpus(kind, str(path), **options)
     return read_corpus(corpus, seed, Fingerprints())
 
 

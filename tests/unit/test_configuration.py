@@ -1,7 +1,9 @@
+from itertools import product
 from pathlib import Path
 
 import pytest
 
+from streamfuse.audio.noises import Noise
 from streamfuse.config.loading import gather, validate
 from streamfuse.config.resolving import check_names, resolve
 from streamfuse.errors import InputError
@@ -25,10 +27,13 @@ def resolved(content, name="mine", **overrides):
 
 def test_the_study_fills_in_the_rest(here):
     experiment = resolved(CLEAN)
-    assert [
-        experiment[key] for key in ("snrs", "sample_rate", "mixtures", "states", "grammar")
-    ] == [["clean", 7.5, -5], 20000, 3, 13, None]
-    assert not experiment["corpus"]["pad"]
+    assert [(each.noise, each.snr_db) for each in experiment.conditions] == [
+        ("none", None),
+        *product(["white", "hiss"], [7.5, -5]),
+    ]
+    assert (experiment.rate.hz, experiment.mixtures, experiment.states) == (20000, 3, 13)
+    assert experiment.grammar is None
+    assert not experiment.corpus.pad
 
 
 @pytest.mark.parametrize(
@@ -59,7 +64,31 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(here, saved):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("study: zhang", "study: zang", "experiments.mine.study: 'zang' .* 'zhang' or 'joshi'"),
+        ("study: zhang", "study: zang", "experiments.mine.study: .*'zang'; allowed: joshi, zhang"),
+        (
+            "format: table",
+            "format: tabel",
+            "mine.corpus.format: .*'tabel'; allowed: .*kaldi.*table",
+        ),
+        (
+            "run:",
+            "methods: {x: {streams: [{model: mfcc, likelihood: gauss}]}}\nrun:",
+            "methods.x.streams.0.likelihood: .*'gauss'; allowed: gaussian, .*vts, or a .py file",
+        ),
+        (
+            "run:",
+            "methods: {x: {streams: [{model: plp}]}}\nrun:",
+            "methods.x.streams.0.model: .*'plp'; allowed: .*mfcc.*, or a .py file",
+        ),
+        ("run:", "seed: []\nrun:", "Configuration: seed: .*at least 1"),
+        ("run:", "seed: [1, two]\nrun:", "Configuration: seed.1: 'two' .* integer"),
+        ("    snrs", "    seed: []\n    snrs", "experiments.mine.seed: .*at least 1"),
+        ("    snrs", "    readings: []\n    snrs", "experiments.mine.readings: .*at least 1"),
+        (
+            "    snrs",
+            "    readings: [c0]\n    snrs",
+            "experiments.mine.readings: unknown name 'c0'; allowed: first, all, mel-tuned",
+        ),
         (
             "snrs:",
             "snr:",
@@ -93,7 +122,7 @@ def test_words_and_names_that_yaml_would_retype_stay_text(here):
     experiment = resolved(
         CLEAN.replace("path:", "speakers: [010, 7], path:") + "    grammar: [[yes, No], [on]]\n"
     )
-    assert (experiment["corpus"]["speakers"], experiment["grammar"]) == (
+    assert (experiment.corpus.speakers, experiment.grammar) == (
         ["010", "7"],
         [["yes", "no"], ["on"]],
     )
@@ -102,7 +131,7 @@ def test_words_and_names_that_yaml_would_retype_stay_text(here):
 def test_missing_tidigits_says_where_to_get_it(here):
     with pytest.raises(InputError, match=r"(?s)LDC93S10.*tidigits=DIR.*\./run open.*no licence"):
         resolved("", "tidigits")
-    assert resolved("", "tidigits", tidigits="corpus")["corpus"]["path"] == "corpus"
+    assert resolved("", "tidigits", tidigits="corpus").corpus.path == "corpus"
 
 
 def test_a_path_wins_over_a_download_and_an_oracle_is_always_a_reference(here):
@@ -110,13 +139,40 @@ def test_a_path_wins_over_a_download_and_an_oracle_is_always_a_reference(here):
     experiment = resolved(
         CLEAN + "    methods: [x]", noises={"white": {"path": "w.wav"}}, methods=methods
     )
-    assert experiment["noises"][0] == {"name": "white", "path": "w.wav"}
-    assert experiment["methods"][0]["origin"] == "reference"
+    assert experiment.noises["white"] == Noise("w.wav")
+    assert experiment.downloads == []
+    assert experiment.contenders[0].origin == "reference"
 
 
 def test_a_users_full_experiment_inherits_nothing_from_a_shipped_one(here):
     own = "experiments: {grid-s1: {study: joshi, corpus: {format: grid, path: Ann\u2019s}}}"
     experiment = resolved(own, "grid-s1")
-    assert (experiment["mixtures"], experiment["corpus"]["speakers"]) == (32, [])
-    assert experiment["corpus"]["path"] == "Ann\u2019s"
-    assert resolved("experiments: {grid-s1: {snrs: [3]}}", "grid-s1")["mixtures"] == 4
+    assert (experiment.mixtures, experiment.corpus.speakers) == (32, [])
+    assert experiment.corpus.path == "Ann\u2019s"
+    assert resolved("experiments: {grid-s1: {snrs: [3]}}", "grid-s1").mixtures == 4
+
+
+@pytest.mark.parametrize(
+    ("typed", "seeds"),
+    [("7", [7]), ("[3, 1, 3]", [3, 1]), ("3, 1, 3", [3, 1]), ("[1, 01]", [1]), ("0", [0])],
+)
+def test_each_seed_runs_once_in_the_order_given(here, typed, seeds):
+    assert resolved(f"seed: {typed}\n{CLEAN}").seeds == seeds
+    assert resolved(f"seed: 99\n{CLEAN}    seed: {typed}").seeds == seeds
+
+
+@pytest.mark.parametrize("typed", ["first", "All", "[Mel-Tuned, first, all]"])
+def test_each_reading_runs_once_however_it_is_named(here, typed):
+    readings = resolved(f"{CLEAN}    readings: {typed}").readings
+    assert readings[0] == "mel-tuned"
+    assert len(set(readings)) == len(readings)
+
+
+def test_each_condition_has_a_label_of_its_own(here):
+    """Labels name files, so two alike would share their results."""
+    noises = {name: {"generator": "hiss"} for name in ("test", "clean", "a", "a-1")}
+    content = CLEAN.replace("white, hiss", ", ".join(noises)).replace(
+        "7.5, -5", "0, -0.0, 1, -1, 1.0 dB, 99.998, 99.999, 99.9991, 0.001"
+    )
+    labels = [each.label for each in resolved(content, noises=noises).conditions]
+    assert len(set(labels)) == len(labels) == 1 + 4 * 6

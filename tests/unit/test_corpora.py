@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from listing import read, speakers, touch
 
-from streamfuse.corpus.formats.synthetic import design_corpus
+from streamfuse.corpus.formats import Corpus
+from streamfuse.corpus.formats.synthetic import design
 from streamfuse.corpus.manifest import SPLITS
 from streamfuse.corpus.vocabulary import GRID_STATES
 
@@ -70,5 +71,6 @@ def test_real_grid_and_audiomnist(shared):
 
 
 def test_synthetic_sets_share_no_voice():
-    heard = speakers(design_corpus(True, {"train": 60, "dev": 10, "test": 20}, 1))
+    sizes = {"train": 60, "dev": 10, "test": 20}
+    heard = speakers(design(Corpus("synthetic", sizes=sizes, has_grid_sentences=True), 1))
     assert len(set.union(*heard.values())) == sum(map(len, heard.values())) > 40

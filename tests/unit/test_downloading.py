@@ -13,6 +13,7 @@ from scipy.io import savemat
 from streamfuse.api import InputError, read_audio
 from streamfuse.config.loading import BUILTIN_FILE, read_file
 from streamfuse.corpus.download import download
+from streamfuse.corpus.origins import Origin
 
 AUDIO = bytes(range(256)) * 40
 ARCHIVE = archive({"x/a.wav": AUDIO, "__MACOSX/x/._a.wav": b""})
@@ -31,8 +32,7 @@ def fetch(server, tmp_path):
 
     def run(*names, checksum=None, recordings=None, is_noise=False):
         sources = [
-            {"url": f"{server.url}/{name}", "checksum": checksum, "recordings": recordings}
-            for name in names or ["a.zip"]
+            Origin(f"{server.url}/{name}", checksum, recordings) for name in names or ["a.zip"]
         ]
         download(sources, is_noise, tmp_path / "out", tmp_path / "transfers", "the.setting")
         return [path.read_bytes() for path in (tmp_path / "out").rglob("*.wav")]

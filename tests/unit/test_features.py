@@ -5,11 +5,12 @@ from scipy.signal import lfilter
 from support import RATE, speech
 
 from streamfuse import api
-from streamfuse.features import cepstra, front_ends, ratemap
+from streamfuse.features import cepstra, ratemap
 from streamfuse.features.filterbank import filterbank, mel
 from streamfuse.features.framing import with_deltas
 from streamfuse.features.noise_estimate import noise_frames
 from streamfuse.features.subtraction import distortion, subtract
+from streamfuse.front_ends import FRONT_ENDS, Signal
 
 
 @pytest.mark.parametrize("name", ["7_jackson_0", "bgia2s", "123_1pcle"])
@@ -105,7 +106,9 @@ def test_ratemap_frames_line_up_with_mfccs():
 def test_local_snr_finds_a_tone_in_noise(random):
     noise, hz = random.normal(0, 0.01, RATE), ratemap.centres_hz()[20]
     tone = 0.2 * np.sin(2 * np.pi * hz * np.arange(RATE) / RATE) * (np.arange(RATE) > 4000)
-    for snr in (ratemap.ratemap(tone + noise, RATE, clean)[:, 64:] for clean in (None, tone)):
+    for name, clean in (("ratemap", None), ("oracle", tone)):
+        matrix = FRONT_ENDS[name].compute(Signal(tone + noise, RATE, clean=clean))
+        snr = FRONT_ENDS[name].models["ratemap"].of(matrix).snr_db
         assert (snr[60:, 20] > 20).all()
         assert (snr[:45] > 7).mean() < 0.02
 
@@ -130,9 +133,11 @@ def test_distortion_is_the_power_of_independent_errors(random):
     )
 
 
-@pytest.mark.parametrize("name", [*front_ends.FROM_FILTERBANK, "subtracted", "ratemap"])
+@pytest.mark.parametrize("name", FRONT_ENDS.names)
 @pytest.mark.parametrize("length", [1, 4000])
 def test_digital_silence_gives_finite_features(name, length):
-    frames = front_ends.compute(name, np.zeros(length, "f"), RATE, floor=0.3)
+    silence, front_end = np.zeros(length, "f"), FRONT_ENDS[name]
+    clean = silence if front_end.needs_clean else None
+    frames = front_end.compute(Signal(silence, RATE, floor=0.3, clean=clean))
     assert len(frames) == (1 if length == 1 else 48)
     assert np.isfinite(frames).all()

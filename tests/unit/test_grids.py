@@ -1,10 +1,11 @@
 import pytest
-from streamfuse.config.studies import STUDIES
 
-from streamfuse.config.resolving import as_published
+from streamfuse.config.loading import gather, validate
+from streamfuse.config.resolving import as_published, resolve
 from streamfuse.config.schema import Method
 from streamfuse.methods.grids import OPEN, Bounds, Grid, choose
 from streamfuse.methods.tuning import grids
+from streamfuse.studies import STUDIES
 
 
 def test_tuning_climbs_and_keeps_the_first_value_on_ties():
@@ -30,14 +31,20 @@ def test_an_open_grid_grows_while_its_edge_wins(values, bounds, peak, added):
 
 
 def test_every_built_in_grid_is_open():
-    names = [name for study in STUDIES.values() for name in study["methods"]]
-    found = [grid for method in as_published(names, True) for grid in grids(method).values()]
+    names = [name for study in STUDIES.survey.values() for name in study.methods]
+    found = [grid for method in as_published(names, None) for grid in grids(method).values()]
     assert len(found) > len(names)
     assert all(grid.bounds for grid in found)
 
 
 def test_a_users_own_grid_stays_as_written():
-    method = Method(streams=[{"model": "mfcc"}], penalty=[5, 10, 20]).model_dump(warnings=False)
+    own = {
+        "methods": {"own": {"streams": [{"model": "mfcc"}], "penalty": [5, 10, 20]}},
+        "experiments": {
+            "x": {"study": "zhang", "corpus": {"format": "synthetic"}, "methods": "own"}
+        },
+    }
+    [method] = resolve(validate(gather([], own, use_local=False)), "x").methods
     assert choose(grids(method), lambda v: v["penalty"])[0] == {"penalty": 20}
 
 

@@ -2,14 +2,17 @@
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from scipy.stats import norm
 from support import random_mixtures, states_of
 
+from streamfuse.front_ends import Frames
 from streamfuse.hmm import missing_data
 from streamfuse.hmm.fusion import score_all
 from streamfuse.hmm.gaussian import gaussian_scorer
 from streamfuse.hmm.rough_mask import rough_mask_scores
-from streamfuse.hmm.scorer import TABLE, Kind, fuse
+from streamfuse.hmm.scorer import GAUSSIAN_KIND, TABLE, TABLE_KIND, fuse, kind_named
+from streamfuse.likelihoods import LIKELIHOODS, soft_decision
 from streamfuse.likelihoods.rejection import against_garbage, rejection_scorer
 from streamfuse.methods.sensitivity import gradient, output_sensitivity
 
@@ -61,14 +64,14 @@ def test_rejection(mixtures, x):
 def test_soft_decision(mixtures, x, random):
     v = random.random(x.shape)
     scores = computed(
-        against_garbage(Kind.SOFT_DECISION, mixtures, 0.2).on(np.c_[x[:, 0], v[:, 0]])
+        against_garbage(soft_decision.KIND, mixtures, 0.2).on(np.c_[x[:, 0], v[:, 0]])
     )
     blended = expected(mixtures, lambda _, normal: v * normal.pdf(x) + (1 - v) * GARBAGE)
     np.testing.assert_allclose(scores, blended, atol=1e-4)
 
 
 def test_soft_decision_with_a_mask_of_ones_is_gaussian(mixtures, x):
-    soft = against_garbage(Kind.SOFT_DECISION, mixtures, 0.2).on(
+    soft = against_garbage(soft_decision.KIND, mixtures, 0.2).on(
         np.c_[x[:, 0] / 2, np.ones((FRAMES, 8))]
     )
     np.testing.assert_allclose(
@@ -76,13 +79,16 @@ def test_soft_decision_with_a_mask_of_ones_is_gaussian(mixtures, x):
     )
 
 
-@pytest.mark.parametrize(("kind", "slope"), [(Kind.HARD_MASK, None), (Kind.SOFT_MASK, 0.5)])
-def test_missing_data(random, kind, slope):
+@pytest.mark.parametrize(
+    ("name", "slope"), [("hard-mask", None), ("oracle-mask", None), ("soft-mask", 0.5)]
+)
+def test_missing_data(random, name, slope):
     mixtures, x = (
         random_mixtures(random, dimensions=16, centre=3),
         random.uniform(0.3, 6, (FRAMES, 1, 16)),
     )
-    reliable = missing_data.mask(random.normal(11, 7, (FRAMES, 8)), 7, slope)
+    snr_db = random.normal(11, 7, (FRAMES, 8))
+    reliable = expit(slope * (snr_db - 7)) if slope else snr_db > 7
     near = np.pad(reliable > 0.5, ((2, 2), (0, 0)), "edge")
     counts = np.all([near[k : k + FRAMES] for k in (0, 1, 3, 4)], axis=0)
 
@@ -94,15 +100,15 @@ def test_missing_data(random, kind, slope):
         deltas = np.where(counts[:, None], density[..., 8:], 1)
         return np.concatenate([soft if slope else hard, deltas], axis=2)
 
-    scorer = missing_data.missing_data_scorer(mixtures, kind)
-    scores = computed(scorer.on(missing_data.masked_frames(x[:, 0], reliable, kind)))
+    scoring = LIKELIHOODS[name].build(mixtures, threshold=7, **({"slope": slope} if slope else {}))
+    scores = computed(scoring(Frames(x[:, 0], snr_db, distortion=None)).scorer)
     np.testing.assert_allclose(scores, expected(mixtures, cells), atol=0.003)
 
 
 def test_rough_missing_data(random):
     mixtures = random_mixtures(random, [1, 3, 6, 2] * 5, dimensions=16, centre=3)
     x, reliable = random.uniform(0.3, 6, (FRAMES, 16)), random.random((FRAMES, 8)) < 0.7
-    frames = missing_data.masked_frames(x, reliable, Kind.HARD_MASK).astype("f")
+    frames = missing_data.masked_frames(x, reliable, is_soft=False).astype("f")
     mask, z = (
         frames[:, None, 16:32],
         (x[:, None] - mixtures.means) / (2 * mixtures.variances) ** 0.5,
@@ -110,7 +116,7 @@ def test_rough_missing_data(random):
     kept = -0.5 * np.log(2 * np.pi * mixtures.variances) - z.clip(-3, 3.0185) ** 2
     bounded = -((z - 0.55).clip(-3, 0) ** 2) * (np.arange(16) < 8)
     gaussians = np.log(mixtures.weights) + np.where(mask, kept, bounded).sum(axis=2)
-    scores = rough_mask_scores(missing_data.missing_data_scorer(mixtures, Kind.HARD_MASK), frames)
+    scores = rough_mask_scores(missing_data.missing_data_scorer(mixtures, is_soft=False), frames)
     best = np.maximum.reduceat(gaussians, mixtures.first[:-1], axis=1)
     np.testing.assert_allclose(scores, best, atol=1e-2)
 
@@ -140,3 +146,15 @@ def test_sensitivity_matches_finite_differences(random, x):
         [gradient(each, 0.2, x[:, 0], path)[0] for each in streams], weights
     )
     np.testing.assert_allclose(shares[:, 0], powers[0] / sum(powers), atol=1e-5)
+
+
+def test_a_scorer_of_an_unknown_kind_is_not_scored_as_another(mixtures, x):
+    unknown = gaussian_scorer(mixtures)._replace(kind=kind_named("unheard of"))
+    with pytest.raises(ValueError, match="No likelihood has a kernel"):
+        computed(unknown.on(x[:, 0]))
+
+
+def test_each_kernel_has_a_kind_of_its_own():
+    kernels = {each.kernel for each in LIKELIHOODS.survey.values() if each.kernel}
+    kinds = [GAUSSIAN_KIND, TABLE_KIND, *(kernel.kind for kernel in kernels)]
+    assert len(set(kinds)) == len(kinds) > 2

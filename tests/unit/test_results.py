@@ -1,18 +1,28 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from streamfuse.results.published import published_accuracy, published_ranks
 from support import read_rows
 
 from streamfuse import api
+from streamfuse.conditions import CLEAN, Condition
+from streamfuse.config.loading import gather, validate
+from streamfuse.config.resolving import resolve
+from streamfuse.corpus.summary import Checked
+from streamfuse.methods.sensitivity import SensitivitySums
 from streamfuse.results.formats import Table, as_csv
-from streamfuse.results.outcomes import CLEAN, Estimate, Outcomes
-from streamfuse.results.rows import ranking_rows
-from streamfuse.results.scoring import count_errors
-from streamfuse.results.verdicts import verdicts
+from streamfuse.results.outcomes import Estimate, Outcomes
+from streamfuse.results.rows import accuracy_rows, ranking_rows, run_rows, utterance_rows
+from streamfuse.results.scores import Scores, places_of
+from streamfuse.results.scoring import Counts, count_errors
+from streamfuse.results.tables import Tables
+from streamfuse.results.verdicts import verdict_on
+from streamfuse.storage.store import Entry
+from streamfuse.studies import STUDIES, as_in_the_paper
 
-NOISY = ("factory1", "6")
+NOISY = Condition("factory1", 6)
 
 
 def test_counts_equal_hresults(shared):
@@ -37,24 +47,31 @@ def test_insertions_count_against_accuracy():
     assert api.score("One two.", "one one two three four").accuracy == -50
 
 
-def outcomes(accuracies, utterances=600, speakers=3, origins=None):
+def outcomes(accuracies, utterances=600, speakers=3):
     """Each method gets each of ten words right with its given probability."""
     random, counts = np.random.default_rng(0), {}
     for method, accuracy in accuracies.items():
         for condition in (CLEAN, NOISY):
             hits = random.binomial(10, accuracy / 100, utterances)
             counts[method, condition] = np.c_[hits, 10 - hits, 0 * hits, 0 * hits]
-    names = [f"s{i % speakers}" for i in range(utterances)]
-    return Outcomes(counts, names, dict.fromkeys(accuracies, "paper") | (origins or {}), 1)
+    said = [Entry(f"u{i}", f"s{i % speakers}", ("one",) * 10) for i in range(utterances)]
+    return Outcomes(said, counts, 1)
 
 
-def verdict(study, claim, results, sensitivities=None):
-    [row] = [
-        row
-        for row in verdicts(study, results, sensitivities or {})
-        if row["claim"].startswith(claim)
-    ]
-    return row["verdict"]
+def experiment(definitions=None, **settings):
+    given = {"study": "zhang", "corpus": {"format": "synthetic"}} | settings
+    content = {"experiments": {"x": given}, "methods": definitions}
+    return resolve(validate(gather([], content, use_local=False)), "x")
+
+
+def verdicts(name, results):
+    study, methods = STUDIES[name], dict.fromkeys(method for method, _ in results.counts)
+    return [verdict_on(claim, results) for claim in study.claims(results, study.ranked([*methods]))]
+
+
+def verdict(study, claim, results):
+    [row] = [row for row in verdicts(study, results) if row.claim.startswith(claim)]
+    return row.verdict
 
 
 @pytest.mark.parametrize(
@@ -89,18 +106,14 @@ def test_joshis_verdicts(fused, expected):
 
 @pytest.mark.parametrize(("when_rejected_more", "expected"), [(3, "holds"), (7, "reversed")])
 def test_sensitivity_verdict(random, when_rejected_more, expected):
-    sums = dict.fromkeys(["frames_more", "frames_less"], np.full(600, 10))
-    sums |= {
-        "sensitivity_more": random.normal(when_rejected_more, 1, 600),
-        "sensitivity_less": np.full(600, 5),
-    }
-    assert verdict("zhang", "The more", outcomes({"rejection": 80}), {NOISY: sums}) == expected
+    alike = SensitivitySums(20, 0, 0, 0, 0, 10, 10, sensitivity_more=0, sensitivity_less=5)
+    sums = [alike._replace(sensitivity_more=x) for x in random.normal(when_rejected_more, 1, 600)]
+    results = replace(outcomes({"rejection": 80}), sensitivities={NOISY: sums})
+    assert verdict("zhang", "The more", results) == expected
 
 
 def test_a_claim_without_its_methods_is_inconclusive():
-    assert {row["verdict"] for row in verdicts("joshi", outcomes({"vts": 80}), {})} == {
-        "inconclusive"
-    }
+    assert {row.verdict for row in verdicts("joshi", outcomes({"vts": 80}))} == {"inconclusive"}
 
 
 def test_interval_is_binomial_and_speakers_are_resampled_when_there_are_ten():
@@ -111,18 +124,76 @@ def test_interval_is_binomial_and_speakers_are_resampled_when_there_are_ten():
 
 
 def test_ties_rank_for_each_and_references_for_none():
-    results = outcomes(
-        {"a": 100, "b": 100, "c": 0, "oracle": 100}, 4, origins={"oracle": "reference"}
-    )
-    rows = [row[2:] for row in ranking_rows("zhang", results) if row[0] == "none"]
+    accuracies = {"a": 100, "b": 100, "c": 0, "md-oracle": 100}
+    definitions = {name: {"streams": [{"model": "mfcc"}]} for name in "abc"}
+    ranked = Tables(experiment(definitions, methods=[*accuracies])).ranked
+    rows = [row[2:] for row in ranking_rows(outcomes(accuracies, 4), ranked) if row[0] == "none"]
     assert rows == [("a", 4, 100, 0, 0), ("b", 4, 100, 0, 0), ("c", 0, 0, 4, 100)]
 
 
+def records(rows):
+    header, *body = rows
+    return [dict(zip(header, row, strict=True)) for row in body]
+
+
+def test_results_pooled_over_seeds_sum_the_counts_of_each():
+    """The seeds test different utterances, and make different errors in each cell."""
+    settings = experiment(seed=[5, 2], methods=["mfcc", "cmn"], noises=["hiss"], snrs=["clean", 0])
+    said = {5: {"u": "a b", "v": "c"}, 2: {"v": "c", "w": "a a b", "x": "b c"}}
+    tests = [[Entry(i, "s", tuple(t.split())) for i, t in each.items()] for each in said.values()]
+    heard = {
+        (5, "mfcc", "clean"): ["a b", "c"],
+        (2, "mfcc", "clean"): ["c", "a a b", "b c"],
+        (5, "mfcc", "0"): ["a", "b"],
+        (2, "mfcc", "0"): ["c c", "a a b", ""],
+        (5, "cmn", "clean"): ["a b c", "c"],
+        (2, "cmn", "clean"): ["a", "a a b", "b c"],
+        (5, "cmn", "0"): ["", ""],
+        (2, "cmn", "0"): ["c", "a b", "b c"],
+    }
+    scores = Scores(
+        settings,
+        [Checked(8000, {}, {}, [], {}, [], test, [], []) for test in tests],
+        [heard[at.run.seed, at.method, at.condition.snr] for at in places_of(settings)],
+        sensitivities=[],
+        tuned=[],
+    )
+
+    def sums(rows, *keys):
+        found = {}
+        for row in records(rows):
+            counts = [row[name] for name in Counts._fields]
+            key = tuple(row[key] for key in keys)
+            found[key] = np.add(found.get(key, 0), counts).tolist()
+        return found
+
+    pooled = {
+        ("mfcc", "clean"): [9, 0, 0, 0],
+        ("mfcc", "0"): [5, 1, 3, 1],
+        ("cmn", "clean"): [8, 1, 0, 1],
+        ("cmn", "0"): [5, 0, 4, 0],
+    }
+    for rows in (accuracy_rows, run_rows, utterance_rows):
+        assert sums(rows(scores), "method", "snr") == pooled
+    assert sums(run_rows(scores), "seed", "method", "snr")[5, "mfcc", "0"] == [1, 1, 1, 0]
+    assert [(row["words"], row["accuracy"]) for row in records(accuracy_rows(scores))] == [
+        (9, pytest.approx(100 * net_hits / 9)) for net_hits in (9, 4, 7, 5)
+    ]
+
+
+def test_the_same_utterances_under_more_seeds_do_not_narrow_the_interval():
+    once = outcomes({"a": 80})
+    thrice = Outcomes.pooled([once] * 3)
+    np.testing.assert_allclose(thrice.accuracy("a", [NOISY]), once.accuracy("a", [NOISY]))
+
+
 def test_published_values():
-    assert published_accuracy("zhang", "rejection", "f16", "5") == 73.2
-    assert published_accuracy("joshi", "cor-md-cmn", "workshop", "12") == 81.8
-    assert published_accuracy("joshi", "md", "none", "clean") is None
-    assert published_ranks("md", "factory1", "18") == pytest.approx([19.64, 29.01], abs=0.005)
+    zhang, joshi = STUDIES["zhang"], STUDIES["joshi"]
+    assert zhang.accuracies[as_in_the_paper("rejection", Condition("f16", 5))] == 73.2
+    assert joshi.accuracies[as_in_the_paper("cor-md-cmn", Condition("workshop", 12))] == 81.8
+    assert as_in_the_paper("md", CLEAN) not in joshi.accuracies
+    ranks = joshi.ranks[as_in_the_paper("md", Condition("factory1", 18))]
+    assert ranks == pytest.approx([19.64, 29.01], abs=0.005)
 
 
 def test_text_stays_text_in_every_format(tmp_path):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from streamfuse.methods.vts import INVERSE_DCT, Environment, Vts, compensate
 from support import random_mixtures
 
 from streamfuse.features.cepstra import MFCC_DCT
+from streamfuse.likelihoods.vts import INVERSE_DCT, Environment, Vts, compensate
 
 LEVEL = MFCC_DCT.sum(axis=1).astype(float)  # raises every log filter output by one
 
