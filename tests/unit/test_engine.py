@@ -21,13 +21,13 @@ from streamfuse.hmm.graph import (
     from_arcs,
 )
 from streamfuse.hmm.model import Lexicon
-from streamfuse.hmm.scorer import TABLE, Kind, fuse
+from streamfuse.hmm.scorer import TABLE, fuse
 from streamfuse.hmm.search import Search
 from streamfuse.hmm.segmentation import speech_or_silence
 from streamfuse.hmm.statistics import sums_over
 from streamfuse.hmm.training import Trainer
 from streamfuse.hmm.update import schedule, split, update_mixtures
-from streamfuse.storage.store import Store, write_store
+from streamfuse.storage.store import Contents, Entry, Store, write_store
 
 STATES, MIXTURES, SIZE, FRAMES = 4, 3, 5, 300
 
@@ -194,8 +194,8 @@ def test_looking_ahead_keeps_a_path_that_starts_badly():
     levels = np.repeat([[9.0], [9], [9], [1], [3], [2], [5]], 16, axis=1)
     mixtures = model.Mixtures(np.arange(8), np.ones(7), levels, np.full((7, 16), 0.05), 0, 0)
     x = np.repeat([[1.0]] * 4 + [[5.0]] * 9, 16, axis=1)
-    frames = missing_data.masked_frames(x, np.ones((13, 8)), Kind.HARD_MASK)
-    masked = missing_data.missing_data_scorer(mixtures, Kind.HARD_MASK).on(frames)
+    frames = missing_data.masked_frames(x, np.ones((13, 8)), is_soft=False)
+    masked = missing_data.missing_data_scorer(mixtures, is_soft=False).on(frames)
     same_scores = TABLE.on(score_all(fuse([masked]), 13, 7))
     graph, transitions = compile_grammar(lexicon, [["a", "b"]]), lexicon.initial_transitions()
     narrow, exact = (Search(graph, transitions, beam) for beam in (50, np.inf))
@@ -206,9 +206,9 @@ def test_looking_ahead_keeps_a_path_that_starts_badly():
 
 def test_looking_ahead_honours_a_state_that_is_allowed_for_one_frame(random):
     lexicon, path = Lexicon({"a": 1, "b": 1}), [0, 3, 1, 0, 0]
-    frames = missing_data.masked_frames(np.ones((5, 16)), np.ones((5, 8)), Kind.HARD_MASK)
+    frames = missing_data.masked_frames(np.ones((5, 16)), np.ones((5, 8)), is_soft=False)
     mixtures = random_mixtures(random, [1] * 5, 16)
-    masked = missing_data.missing_data_scorer(mixtures, Kind.HARD_MASK).on(frames)
+    masked = missing_data.missing_data_scorer(mixtures, is_soft=False).on(frames)
     table = np.where(np.eye(5)[path], 0, -np.inf)
     table[:, 4] = -3000
     search = Search(compile_grammar(lexicon, None), lexicon.initial_transitions(), 150)
@@ -243,9 +243,26 @@ def test_first_segmentation_leaves_long_silences_to_silence(random):
     assert max(*path[:60], *path[80:]) < model.SILENCE_STATES
 
 
-def test_training_recovers_known_means_on_any_number_of_threads(
-    random, tmp_path, capsys, monkeypatch
-):
+class WatchedTrainer(Trainer):
+    """Keeps the model that each pass starts from."""
+
+    models = ()
+
+    def _reestimate(self, hmm, expect):
+        self.models += (hmm,)
+        return super()._reestimate(hmm, expect)
+
+
+def log_likelihood(hmm, texts, frames):
+    """Per frame, over all paths through the transcripts."""
+    graphs, lengths = [compile_transcript(hmm.lexicon, text) for text in texts], [*map(len, frames)]
+    batch = batch_of(graphs, list(zip(np.cumsum(lengths) - lengths, lengths, strict=True)))
+    scorer = gaussian_scorer(hmm.streams["x"]).on(np.concatenate(frames))
+    total, _ = forward_backward(batch, hmm.transitions, [scorer], np.zeros_like(hmm.transitions))
+    return total / sum(lengths)
+
+
+def test_training_recovers_known_means_on_any_number_of_threads(random, tmp_path, monkeypatch):
     monkeypatch.setattr("streamfuse.storage.store.SHARD_BYTES", 20_000)
     lexicon, means = Lexicon({"a": 2, "b": 2}), 4 * random.normal(size=(7, 3))
     means[:3] = means[0]
@@ -253,19 +270,23 @@ def test_training_recovers_known_means_on_any_number_of_threads(
     chains = [[0, *lexicon.states[a], *lexicon.states[b], 2] for a, b in texts]
     paths = [np.repeat(chain, random.integers(3, 8, 6)) for chain in chains]
     frames = [random.normal(means[path]).astype("f") for path in paths]
-    write_store(tmp_path / "f.h5", {"utterances": [{"words": words} for words in texts]}, [frames])
+    entries = [Entry(str(number), "s", tuple(words)) for number, words in enumerate(texts)]
+    write_store(tmp_path / "f.h5", Contents(entries, 8000), [frames])
     even = [
         np.take(chain, np.arange(len(path)) * 6 // len(path))
         for chain, path in zip(chains, paths, strict=True)
     ]
     trainers = [
-        Trainer(Store(tmp_path / "f.h5"), {"x": slice(None)}, lexicon, 1, 1, n) for n in (1, 3)
+        WatchedTrainer(Store(tmp_path / "f.h5"), {"x": slice(None)}, lexicon, 1, 1, n)
+        for n in (1, 3)
     ]
-    one, many = (
-        trainer.baum_welch([np.minimum(p, 3) for p in paths]).streams["x"] for trainer in trainers
-    )
-    scores = [float(line.split()[-3]) for line in capsys.readouterr().out.splitlines()[:16]]
-    assert scores == sorted(scores)
+    trained = [trainer.baum_welch([np.minimum(p, 3) for p in paths]) for trainer in trainers]
+    one, many = (hmm.streams["x"] for hmm in trained)
+    _flat, *models = trainers[0].models
+    gains = np.diff([log_likelihood(hmm, texts, frames) for hmm in [*models, trained[0]]])
+    assert len(gains) == 16
+    assert gains.min() > 0
+    assert gains.sum() > 1
     assert one.means.tobytes() == many.means.tobytes()
     np.testing.assert_allclose(one.means[3:], means[3:], atol=0.1)
     by_state = np.concatenate(frames)[np.concatenate(even) == 4]
