@@ -8,7 +8,8 @@ import soundfile
 from streamfuse.audio.assembly import in_a_room
 from streamfuse.audio.espeak import speak
 from streamfuse.audio.samples import resample
-from streamfuse.corpus.formats.synthetic import design_corpus
+from streamfuse.corpus.formats import Corpus
+from streamfuse.corpus.formats.synthetic import design
 from streamfuse.corpus.vocabulary import DIGITS, GRID_SLOTS, GRID_STATES
 from streamfuse.seeds import random_for
 
@@ -47,7 +48,8 @@ def generate(task, folder, scale):
             "test": round(task.test_utterances * scale),
         }
         rows, hours = [], 0
-        for each in design_corpus(bool(task.grammar), sizes, 1).utterances:
+        corpus = Corpus("synthetic", sizes=sizes, has_grid_sentences=bool(task.grammar))
+        for each in design(corpus, 1).utterances:
             if each.split == "train" and hours >= task.hours * scale:
                 break
             spoken = resample(*speak(each.clips[0].source, each.words), task.rate)

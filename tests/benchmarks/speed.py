@@ -15,10 +15,10 @@ import soundfile
 from corpora import TASKS, generate, write_table
 from ours import Run
 from peers import Htk, Kaldi
-from streamfuse.config.studies import STUDIES
 
 from streamfuse import api
 from streamfuse.results.scoring import total
+from streamfuse.studies import STUDIES
 
 STAGES = {
     "features": ["prepare/train", "prepare/test", "features/mfcc@train", "test_features/mfcc@test"],
@@ -26,8 +26,8 @@ STAGES = {
     "decoding": ["decode/mfcc@test"],
 }
 PAPER_CELLS = {
-    "zhang": {"methods": STUDIES["zhang"]["methods"][:6], "noises": ["hiss", "engine", "workshop"]},
-    "joshi": {"methods": STUDIES["joshi"]["methods"][:8], "noises": ["workshop"]},
+    "zhang": {"methods": STUDIES["zhang"].methods[:6], "noises": ["hiss", "engine", "workshop"]},
+    "joshi": {"methods": STUDIES["joshi"].methods[:8], "noises": ["workshop"]},
 }
 
 
