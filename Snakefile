@@ -2,6 +2,7 @@
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/reruns.smk"
 include: "workflow/rules/lookups.smk"
 include: "workflow/rules/corpus.smk"
 include: "workflow/rules/mixing.smk"

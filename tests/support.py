@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -18,6 +19,7 @@ from streamfuse.audio.assembly import in_a_room
 from streamfuse.audio.espeak import speak
 from streamfuse.audio.samples import resample
 from streamfuse.hmm.model import Mixtures
+from streamfuse.methods.recogniser import Recogniser
 
 ROOT = Path(__file__).parents[1]
 RATE = 8000
@@ -107,20 +109,41 @@ def streamfuse(folder, *arguments, succeeds=True, env=None, **options):
 
 
 def jobs_run(folder):
-    """The last run's jobs as a count of `rule label`, from Snakemake's own log."""
-    log = (folder / "results/.logs/snakemake.log").read_text()
-    jobs = re.findall(r"^(?:local)?rule (\w+):\n((?:    .*\n)+)", log, re.MULTILINE)
-    labels = [re.search(r"name=(\S+)\.\w{16}", body) for _, body in jobs]
-    pairs = zip(jobs, labels, strict=True)
-    return Counter(
-        rule + (f" {label[1]}" if label else "") for (rule, _), label in pairs if rule != "all"
-    )
+    """The last run's jobs, from Snakemake's own log, such as `decode cmn@test` or `tables`.
+
+    A job of any seed but 1 ends in that seed: `train bands, seed 2`.
+    """
+    log, jobs = (folder / "results/.logs/snakemake.log").read_text(), Counter()
+    for rule, path in re.findall(r"^ *(?:local)?rule (\w+):\n(?: .*\n)*? +log: (.*)", log, re.M):
+        label, seed = Path(path).stem, re.search(r"/seed-(?!1/)(\d+)", path)
+        job = rule if label == rule else f"{rule} {label}"
+        jobs[job + (f", seed {seed[1]}" if seed else "")] += 1
+    return jobs
+
+
+def files_in(folder):
+    """All that can be known of each file, to show that none has changed."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+
+
+def snakemake(folder, *arguments, snakefile=ROOT / "Snakefile"):
+    """What plain Snakemake prints."""
+    command = [sys.executable, "-m", "snakemake", "-s", snakefile, "-c", "all", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
 
 
 def result_files(folder, experiment="tiny"):
     base = folder / "results" / experiment
-    files = [base / f"{name}.csv" for name in ("accuracy", "utterances", "rankings")]
+    files = [base / f"{name}.csv" for name in ("accuracy", "runs", "utterances", "rankings")]
     return {path.name: path.read_bytes() for path in [*files, *(base / "tables").glob("[!.]*")]}
+
+
+def with_beam(recogniser, beam):
+    method = replace(recogniser.method, beam=beam)
+    return Recogniser(replace(recogniser.description, method=method), recogniser.arrays)
 
 
 def random_mixtures(random, sizes=(1, 3, 6, 2), dimensions=8, centre=0.0):

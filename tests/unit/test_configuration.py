@@ -80,10 +80,10 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(here, saved):
             "methods: {x: {streams: [{model: plp}]}}\nrun:",
             "methods.x.streams.0.model: .*'plp'; allowed: .*mfcc.*, or a .py file",
         ),
-        ("run:", "seed: []\nrun:", "Configuration: seed: .*at least 1"),
+        ("run:", "seed: []\nrun:", "Configuration: seed: .*at least one"),
         ("run:", "seed: [1, two]\nrun:", "Configuration: seed.1: 'two' .* integer"),
-        ("    snrs", "    seed: []\n    snrs", "experiments.mine.seed: .*at least 1"),
-        ("    snrs", "    readings: []\n    snrs", "experiments.mine.readings: .*at least 1"),
+        ("    snrs", "    seed: []\n    snrs", "experiments.mine.seed: .*at least one"),
+        ("    snrs", "    readings: []\n    snrs", "experiments.mine.readings: .*at least one"),
         (
             "    snrs",
             "    readings: [c0]\n    snrs",

@@ -16,6 +16,8 @@ from support import (
 )
 
 TABLES = "results/tiny/accuracy.csv"
+# Each table and figure is a job, which would bury the rest.
+GROUPS = {"score": "tables", "table": "tables", "figure": "figures"}
 
 
 class Project:
@@ -26,7 +28,7 @@ class Project:
     def run(self, *arguments):
         """The jobs that ran. Without arguments it stops at the tables, since pages are slow."""
         streamfuse(self.folder, "run", *(arguments or [TABLES]), env=self.env)
-        return set(jobs_run(self.folder))
+        return {GROUPS.get(job.split()[0], job) for job in jobs_run(self.folder)}
 
     def save(self):
         write_config(self.folder, self.config)
@@ -39,6 +41,10 @@ class Project:
 
     def set_penalty(self, penalty):
         self.config["methods"] = {"baseline": {"penalty": penalty}}
+        self.save()
+
+    def set_seeds(self, seeds):
+        self.config["seed"] = seeds
         self.save()
 
     def replace_noise(self, seed):
@@ -62,7 +68,7 @@ class Project:
     def forget(self):
         shutil.rmtree(self.folder / ".snakemake")
 
-    def edit_code(self, module):
+    def source(self, module):
         """In a copy of the checkout, which later runs use."""
         copy = self.folder / "checkout"
         if not copy.exists():
@@ -71,7 +77,10 @@ class Project:
             for name in ("Snakefile", "config.yaml"):
                 shutil.copy(ROOT / name, copy)
         self.env = {"PYTHONPATH": str(copy / "src")}
-        with (copy / "src/streamfuse" / module).open("a") as file:
+        return copy / "src/streamfuse" / module
+
+    def edit_code(self, module):
+        with self.source(module).open("a") as file:
             file.write("\nEDITED = True\n")
 
     def cold_copy(self, folder):

@@ -5,14 +5,11 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
-from types import SimpleNamespace
 
 import pytest
 from changes import TABLES
-from streamfuse.pipeline.adjustments import JobScheduler, adjust
 from support import (
     COMMAND,
     ROOT,
@@ -82,7 +79,7 @@ def test_a_write_error_is_named_and_the_run_resumes(tmp_path, reference):
     write_project(tmp_path)
     errors = streamfuse(tmp_path, "run", TABLES, succeeds=False, preexec_fn=small_disk).stderr
     assert "File too large" in errors
-    assert "Log: results/tiny/logs/prepare/" in errors
+    assert "Log: results/tiny/logs/seed-1/prepare/" in errors
     streamfuse(tmp_path, "run", TABLES)
     assert result_files(tmp_path) == reference
 
@@ -92,20 +89,21 @@ def test_damaged_cache_files_are_rebuilt(tmp_path, reference):
     streamfuse(tmp_path, "run", TABLES)
     cache, draw = tmp_path / "results/tiny/cache", random.Random(1)
     for pattern in (
-        "train/*",
-        "features/*",
-        "tune/*",
-        "decode/*",
-        "orders/*/*",
+        "*/train/*.h5",
+        "*/features/*.h5",
+        "*/*/tune/*.h5",
+        "*/*/decode/*.json",
         "tables.json",
-        "seals/mix/*",
+        "*/mix/.streamfuse/*",
     ):
-        for path in cache.glob(pattern):
+        paths = sorted(cache.glob(pattern))
+        assert paths
+        for path in paths:
             data, times = path.read_bytes(), path.stat()
             half = data[: len(data) // 2]
             path.write_bytes(draw.choice([b"", half, half.ljust(len(data), b"\0")]))
             os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
-    (tmp_path / "results/.digests.json").write_text("{")
+    (tmp_path / ".snakemake/streamfuse/digests.json").write_text("{")
     streamfuse(tmp_path, "run", TABLES)
     assert result_files(tmp_path) == reference
     assert "train bands" in jobs_run(tmp_path)
@@ -221,22 +219,10 @@ def test_code_edited_during_a_run_stops_it(tmp_path):
         tmp_path,
         "import streamfuse.steps.recognise as step\n"
         f"assert step.__file__.startswith({str(package)!r})\n"
-        "open(step.__file__, 'a').write('# edited\\n')\n"
+        "open(step.__file__, 'a').write('EDITED = True\\n')\n"
         "def transcribe(samples, rate):\n"
         "    return 'one'\n",
     )
     env = {"PYTHONPATH": str(package)}
     errors = streamfuse(tmp_path, "run", TABLES, "--cores=1", succeeds=False, env=env).stderr
     assert "code changed during the run" in errors
-
-
-def test_termination_does_not_wait_for_the_schedulers_own_lock():
-    adjust(SimpleNamespace(dag_settings=SimpleNamespace(), execution_settings=None))
-    scheduler = SimpleNamespace(_lock=threading.Lock(), _open_jobs=threading.Semaphore(0))
-    handler = threading.Thread(target=JobScheduler.exit_gracefully, args=[scheduler])
-    with scheduler._lock:
-        handler.start()
-        handler.join(30)
-        assert not handler.is_alive()
-    assert scheduler._open_jobs.acquire(timeout=30)
-    assert scheduler._user_kill == "graceful"

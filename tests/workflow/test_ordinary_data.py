@@ -16,6 +16,7 @@ from support import (
     speech,
     streamfuse,
     tiny_config,
+    with_beam,
     write_audio,
     write_config,
     write_noise,
@@ -48,8 +49,7 @@ def write_corpus(folder, change=lambda samples, split: samples, rate=RATE, **exp
 
 
 def prepared(folder, stage="prepare", name="test"):
-    [path] = folder.glob(f"results/tiny/cache/{stage}/{name}.*")
-    return Store(path)
+    return Store(folder / f"results/tiny/cache/seed-1/{stage}/{name}.h5")
 
 
 @pytest.fixture(scope="module")
@@ -118,8 +118,7 @@ def test_a_run_hears_noisy_files_without_their_padding_and_adds_none(tmp_path, r
 @pytest.mark.parametrize("count", [1, 2, 4, 48])
 def test_the_beam_loses_nothing_at_any_length(trained, method, count):
     ours = trained[method]
-    without_beam = ours.description | {"method": ours.method | {"beam": np.inf}}
-    unpruned, pieces = api.Recogniser(without_beam, ours.arrays), [noisy(t, 5) for t in TEXTS * 4]
+    unpruned, pieces = with_beam(ours, np.inf), [noisy(t, 5) for t in TEXTS * 4]
     for start in range(0, max(len(TEXTS), count), count):
         joined = np.concatenate(pieces[start : start + count])
         assert ours.transcribe(joined, RATE) == unpruned.transcribe(joined, RATE)
@@ -127,7 +126,7 @@ def test_the_beam_loses_nothing_at_any_length(trained, method, count):
 
 def test_a_beam_that_a_model_stores_gives_way_on_a_long_recording(trained):
     cmn, minute = trained["cmn"], np.concatenate([noisy(text) for text in TEXTS * 4])
-    pruned = api.Recogniser(cmn.description | {"method": cmn.method | {"beam": 250}}, cmn.arrays)
+    pruned = with_beam(cmn, 250)
     assert pruned.transcribe(minute, RATE) == cmn.transcribe(minute, RATE)
 
 
@@ -135,7 +134,7 @@ def test_a_beam_that_a_model_stores_gives_way_on_a_long_recording(trained):
 def test_the_default_rate_is_not_above_the_recordings(tmp_path, saved_at):
     write_corpus(tmp_path, lambda x, _: resample(x, RATE, saved_at), saved_at, sample_rate=None)
     streamfuse(tmp_path, "run", "--until", "check")
-    assert prepared(tmp_path).description["rate"] == RATE
+    assert prepared(tmp_path).rate == RATE
 
 
 def test_dc_leaves_a_runs_snr_alone(tmp_path):

@@ -89,8 +89,8 @@ def awkward(tmp_path_factory):
 
 
 def test_mixed_rates_and_stereo_become_the_same_audio(awkward):
-    store = Store(next(awkward.glob("cache/prepare/test.*")))
-    audio = dict(zip((each["id"] for each in store.utterances), store, strict=True))
+    store = Store(awkward / "cache/seed-1/prepare/test.h5")
+    audio = dict(zip((each.id for each in store.utterances), store, strict=True))
     expected = resample(speech("two", "f4"), RATE, 16000)
     np.testing.assert_allclose(audio["stereo.wav"][: len(expected)], expected, atol=0.01)
 
@@ -171,7 +171,8 @@ def test_the_docs_own_methods_are_tuned_tabled_and_rerun_on_edit(tmp_path):
         (examples / "clipped.py").read_text().replace("0.5", "0.4")
     )
     streamfuse(tmp_path, *command)
-    assert set(jobs_run(tmp_path)) == {"tune clipped", "decode clipped@test", "tables"}
+    computed = {job for job in jobs_run(tmp_path) if not job.startswith(("table", "score"))}
+    assert computed == {"tune clipped", "model clipped", "decode clipped@test"}
     (examples / "clipped.py").write_text(
         "def scores(frames, mixtures, limit):\n    return frames\n"
     )

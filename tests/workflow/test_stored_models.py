@@ -5,7 +5,17 @@ from functools import cache
 
 import pytest
 from changes import TABLES
-from support import RATE, read_rows, speech, streamfuse, tiny_config, write_config, write_project
+from support import (
+    RATE,
+    ROOT,
+    read_rows,
+    result_files,
+    speech,
+    streamfuse,
+    tiny_config,
+    write_config,
+    write_project,
+)
 
 from streamfuse import api
 from streamfuse.storage.hdf5 import load_arrays, save_arrays
@@ -15,7 +25,28 @@ def features(samples, rate):
     return api.features(samples, rate, "cmn")
 """
 FOREIGN = OWN + "open('ran', 'w').close()\n"
+FORMAT_1 = ROOT / "tests/data/format-1"
 AUDIO = "corpus/audio/m1/0.wav"
+
+
+def test_a_model_of_format_1_gives_the_words_that_it_gave(tmp_path):
+    write_project(tmp_path)
+    rows = api.load_results(FORMAT_1, "utterances").query("snr == 'clean'")
+    assert len(rows) == 24
+    for row in rows.itertuples():
+        audio = api.read_audio(tmp_path / "corpus" / row.utterance)
+        assert api.load_recogniser(FORMAT_1, row.method).transcribe(*audio) == row.hypothesis
+
+
+def test_a_run_takes_over_a_folder_of_format_1(tmp_path):
+    for name in ("old", "new"):
+        write_project(tmp_path / name, methods=["cmn"], snrs=[5])
+    folder = shutil.copytree(FORMAT_1, tmp_path / "old/results/tiny")
+    for name in ("old", "new"):
+        streamfuse(tmp_path / name, "run", TABLES)
+    assert result_files(tmp_path / "old") == result_files(tmp_path / "new")
+    assert [path.name for path in folder.glob("models/*.h5")] == ["cmn.h5"]
+    assert (folder / "README.md").exists()
 
 
 def test_released_models_give_their_words(shared):

@@ -9,12 +9,12 @@ from urllib.parse import unquote
 
 import numpy as np
 import pytest
-from streamfuse.config.studies import STUDIES
-from support import read_rows, speech, streamfuse, write_audio, write_config
+from support import read_rows, speech, streamfuse, with_beam, write_audio, write_config
 
 from streamfuse import api
 from streamfuse.methods.recogniser import Recogniser
 from streamfuse.storage.store import Store
+from streamfuse.studies import STUDIES
 
 TINY = {"sample_rate": 8000, "mixtures": 2, "noises": ["workshop"]}
 QUICK = {"network": {"steps": 60}}
@@ -26,7 +26,7 @@ CONFIG = {
         | {
             "snrs": ["clean", 6],
             "corpus": {"utterances": {"train": 200, "dev": 7, "test": 20}},
-            "methods": [*STUDIES["joshi"]["methods"][:-1], "mva", "md-oracle", "led-by-cmn"],
+            "methods": [*STUDIES["joshi"].methods[:-1], "mva", "md-oracle", "led-by-cmn"],
         },
     },
     "methods": {
@@ -128,14 +128,12 @@ def test_the_default_beam_costs_no_accuracy(results):
         pruned = Recogniser.load(path)
         if path.stem == "md-oracle":
             continue
-        exact = Recogniser(
-            pruned.description | {"method": pruned.method | {"beam": np.inf}}, pruned.arrays
-        )
-        mixtures = Store(next(path.parents[1].glob("cache/mix/*.h5")))
+        exact = with_beam(pruned, np.inf)
+        mixtures = Store(next(path.parents[1].glob("cache/seed-1/mix/*.h5")))
         net_hits = [0, 0]
         for said, samples in zip(mixtures.utterances, mixtures, strict=True):
             for index, recogniser in enumerate((pruned, exact)):
-                counts = api.score(" ".join(said["words"]), recogniser.transcribe(samples, 8000))
+                counts = api.score(" ".join(said.words), recogniser.transcribe(samples, 8000))
                 net_hits[index] += counts.hits - counts.insertions
         assert net_hits[0] >= net_hits[1], path
 

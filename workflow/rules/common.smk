@@ -12,7 +12,6 @@ from streamfuse.errors import ending_plainly
 from streamfuse.pipeline.commands import shell_command
 from streamfuse.pipeline.job import Job
 from streamfuse.pipeline.project import Project
-from streamfuse.pipeline.staleness import SIGNAL, Staleness
 from streamfuse.storage.values import as_json
 
 MAX_THREADS = 8
@@ -20,6 +19,9 @@ MAX_THREADS = 8
 with ending_plainly():
     is_module = not os.path.samefile(workflow.main_snakefile, WORKFLOW_ROOT / "Snakefile")
     project = Project(config, is_module, is_scheduler=workflow.is_main_process)
+
+steps = []  # the rules that run a module of streamfuse/steps
+filled = {}  # the pattern and the wildcards of each file that a job has named
 
 
 wildcard_constraints:
@@ -38,11 +40,13 @@ def also(w, **more):
 
 def fill(pattern, w, **more):
     """Another job's file. Its pattern already has a module's prefix, which `local` leaves be."""
-    return local(str.format_map(pattern, {**w, **more}))
+    path = str.format_map(pattern, wildcards := {**w, **more})
+    filled[path] = str(pattern), wildcards
+    return local(path)
 
 
 @cache
-def _job(step, *wildcards):
+def job_of(step, *wildcards):
     """The step of a job, with the inputs, outputs and params that its rule names."""
     definition, w = getattr(rules, step), also(dict(wildcards))
 
@@ -59,34 +63,8 @@ def _job(step, *wildcards):
 
 def command(step, may_use_network=False):
     """Runs streamfuse/steps/STEP.py."""
-    return lambda w, output: shell_command(_job(step, *w.items()), may_use_network)
-
-
-@cache
-def staleness():
-    return Staleness(is_dry=not workflow.execution_settings or workflow.output_settings.dryrun)
-
-
-@cache
-def _is_stale(step, *wildcards):
-    with ending_plainly():
-        return workflow.is_main_process and staleness().is_stale(_job(step, *wildcards))
-
-
-def signal(is_stale):
-    return local(str(SIGNAL)) if is_stale else ancient(local(str(SIGNAL)))
-
-
-def if_stale(step):
-    """An input that is newer than the output if the settings, code or inputs have changed."""
-    return lambda w: signal(_is_stale(step, *w.items()))
-
-
-def companions(step, files):
-    """Files that are brought up to date with a job's own. Losing one is no reason to repeat it."""
-    return lambda w: [
-        ancient(file) for file in files(w) if _is_stale(step, *w.items()) or os.path.exists(file)
-    ]
+    steps.append(step)
+    return lambda w, output: shell_command(job_of(step, *sorted(w.items())), may_use_network)
 
 
 def own_environment(w):

@@ -19,7 +19,7 @@ rule download:
 rule manifest:
     """A synthetic or downloaded corpus, in sets. A local one is listed as a run starts."""
     input:
-        after=ancient(downloaded_corpus),
+        after=before("manifest", downloaded_corpus),
         stale=if_stale("manifest"),
     output:
         whole="results/{experiment}/cache/seed-{seed}/manifest/corpus.json",
@@ -40,7 +40,7 @@ rule prepare:
     """One set's audio, at the experiment's rate."""
     input:
         listing=lambda w: listed(w, w.split, rules.manifest.output.sets[SPLITS.index(w.split)]),
-        after=ancient(downloaded_corpus),
+        after=before("prepare", downloaded_corpus),
         stale=if_stale("prepare"),
     output:
         audio="results/{experiment}/cache/seed-{seed}/prepare/{split}.h5",
@@ -57,7 +57,7 @@ rule prepare:
 rule noise:
     """One noise, at the experiment's rate."""
     input:
-        after=ancient(lambda w: downloaded(w, w.noise, is_noise=True)),
+        after=before("noise", lambda w: downloaded(w, w.noise, is_noise=True)),
         stale=if_stale("noise"),
     output:
         samples="results/{experiment}/cache/seed-{seed}/noise/{noise}.h5",

@@ -63,7 +63,7 @@ rule recognise:
     """A user's recogniser in one condition."""
     input:
         audio=test_audio,
-        after=ancient(checked),
+        after=before("recognise", checked),
         stale=if_stale("recognise"),
     output:
         words="results/{experiment}/cache/seed-{seed}/{reading}/recognise/{method}@{condition}.json",

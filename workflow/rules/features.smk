@@ -4,7 +4,7 @@ rule features:
         audio=set_audio,
         floor=lambda w: floor_if_needed(w, [front_end(w)]),
         clean=lambda w: clean_if_needed(w, "dev"),
-        after=ancient(checked),
+        after=before("features", checked),
         stale=if_stale("features"),
     output:
         features="results/{experiment}/cache/seed-{seed}/features/{front_end}@{split}.h5",
@@ -26,7 +26,7 @@ rule test_features:
         audio=test_audio,
         floor=lambda w: floor_if_needed(w, [front_end(w)]),
         clean=lambda w: clean_if_needed(w, "test"),
-        after=ancient(checked),
+        after=before("test_features", checked),
         stale=if_stale("test_features"),
     output:
         features="results/{experiment}/cache/seed-{seed}/test_features/{front_end}@{condition}.h5",

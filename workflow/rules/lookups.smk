@@ -125,7 +125,7 @@ def noises(w, names):
 def checked(w):
     """Nothing is computed before the check has passed. A shared job waits for a seed in use."""
     seeds = experiment(w).seeds
-    return fill(rules.check.output.checked, w, seed=seed(w) if seed(w) in seeds else seeds[0])
+    return [fill(rules.check.output.checked, w, seed=seed(w) if seed(w) in seeds else seeds[0])]
 
 
 def set_audio(w):

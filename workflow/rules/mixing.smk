@@ -3,7 +3,7 @@ rule mix:
     input:
         speech=lambda w: prepared(w, "test"),
         noise=lambda w: noises(w, experiment(w).noises.keys() & [condition(w).noise]),
-        after=ancient(checked),
+        after=before("mix", checked),
         stale=if_stale("mix"),
     output:
         audio="results/{experiment}/cache/seed-{seed}/mix/{condition}.h5",
@@ -21,7 +21,7 @@ rule mix_dev:
     """The development set, in turn clean and in generated noise."""
     input:
         speech=lambda w: prepared(w, "dev"),
-        after=ancient(checked),
+        after=before("mix_dev", checked),
         stale=if_stale("mix_dev"),
     output:
         audio="results/{experiment}/cache/seed-{seed}/mix_dev/dev.h5",

@@ -63,7 +63,7 @@ rule tables:
     localrule: True
     input:
         scores=rules.score.output.scores,
-        after=companions("tables", lambda w: models(w) + tables(w)),
+        after=before("tables", lambda w: models(w) + tables(w)),
         stale=if_stale("tables"),
     output:
         accuracy=shown("results/{experiment}/accuracy.csv", table="accuracy"),
@@ -107,7 +107,7 @@ rule examples:
     input:
         speech=lambda w: prepared(first_seed(w), "test"),
         mixtures=example_mixtures,
-        after=ancient(lambda w: checked(first_seed(w))),
+        after=before("examples", lambda w: checked(first_seed(w))),
         stale=if_stale("examples"),
     output:
         clean=[update(f"{start}-clean.wav") for start in EXAMPLE_FILES],
@@ -126,7 +126,7 @@ rule report:
     input:
         scores=rules.score.output.scores,
         overview=rules.score.output.overview,
-        after=companions("report", linked_from_report),
+        after=before("report", linked_from_report),
         stale=if_stale("report"),
     output:
         page=update("results/{experiment}/report.html"),
@@ -142,7 +142,7 @@ rule summary:
     localrule: True
     input:
         overviews=lambda w: of_each_asked(rules.score.output.overview),
-        after=companions("summary", lambda w: of_each_asked(rules.report.output.page)),
+        after=before("summary", lambda w: of_each_asked(rules.report.output.page)),
         stale=if_stale("summary"),
     output:
         accuracy=update("results/accuracy.csv"),

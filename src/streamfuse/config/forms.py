@@ -34,6 +34,11 @@ def _as_list(value: Any) -> Any:
     return one_or_more(value)
 
 
+def _as_seeds(value: Any) -> list[str]:
+    """As text, so that `true` is no seed. A comma here is never a decimal one."""
+    return re.findall(r"[^\s,;]+", " ".join(map(str, one_or_more(value))))
+
+
 def _distinct(values: list[Any]) -> list[Any]:
     return list(dict.fromkeys(values))
 
@@ -100,7 +105,7 @@ Lower, Listed, Distinct = (
 Some, MayBeOpen = Field(min_length=1), WrapValidator(_may_be_open)
 Name = Annotated[str, AfterValidator(_name)]
 Names = Annotated[list[str], Listed, Distinct]
-Seeds = Annotated[list[int], Some, Listed, Distinct]
+Seeds = Annotated[list[int], Some, BeforeValidator(_as_seeds), Distinct]
 Count = Annotated[int, Field(gt=0)]
 Number = Annotated[float, Field(allow_inf_nan=False)]
 Positive = Annotated[float, Field(gt=0)]

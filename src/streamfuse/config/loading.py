@@ -82,8 +82,8 @@ def _lowered(section: Any) -> Keys:
 
 def _message(error: Any) -> str:
     keys = [str(key) for key in error["loc"] if key != "[key]"]
-    text = "this key is required" if error["type"] == "missing" else error["msg"]
-    text = text.removeprefix("Value error, ")
+    plainer = {"missing": "this key is required", "too_short": "it needs at least one value"}
+    text = plainer.get(error["type"], error["msg"]).removeprefix("Value error, ")
     if text.startswith(("Input", "String")):
         text = f"{error['input']!r} is not allowed; it {text.split(maxsplit=1)[1]}"
     return f"{'.'.join(keys) or 'top level'}: {text}"
