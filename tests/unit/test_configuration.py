@@ -154,7 +154,7 @@ def test_a_users_full_experiment_inherits_nothing_from_a_shipped_one(here):
 
 @pytest.mark.parametrize(
     ("typed", "seeds"),
-    [("7", [7]), ("[3, 1, 3]", [3, 1]), ("3, 1, 3", [3, 1]), ("[1, 01]", [1]), ("0", [0])],
+    [("7", [7]), ("[3, 1, 3]", [3, 1]), ("3,1, 3", [3, 1]), ("[1, 01]", [1]), ("0", [0])],
 )
 def test_each_seed_runs_once_in_the_order_given(here, typed, seeds):
     assert resolved(f"seed: {typed}\n{CLEAN}").seeds == seeds

@@ -157,45 +157,60 @@ def with_recogniser(folder, source):
     write_config(folder, tiny_config(methods=["own"]) | {"methods": methods})
 
 
+def with_scorer(folder, source):
+    """Its jobs are forked from the worker, and a recogniser's are not."""
+    write_project(folder)
+    scores = "def scores(frames, mixtures):\n    return frames[:, :1] * mixtures.first[1:] * 0\n"
+    (folder / "own.py").write_text(source + scores)
+    methods = {"own": {"streams": [{"model": "cmn", "likelihood": "own.py"}], "penalty": 0}}
+    write_config(folder, tiny_config(methods=["own"]) | {"methods": methods})
+
+
 def test_what_one_job_changes_does_not_reach_the_next(tmp_path):
-    with_recogniser(
+    with_scorer(
         tmp_path,
         "import os, numpy\n"
-        "def transcribe(samples, rate):\n"
-        "    numpy.heard = getattr(numpy, 'heard', 0) + 1\n"
-        "    return f'{numpy.heard} {os.getppid()}'\n",
+        "numpy.loads = getattr(numpy, 'loads', 0) + 1\n"
+        "with open('seen', 'a') as file:\n"
+        "    print(numpy.loads, os.getppid(), file=file)\n",
     )
     streamfuse(tmp_path, "run", TABLES, "--cores=1")
-    rows = read_rows(tmp_path / "results/tiny/utterances.csv")
-    counts, workers = zip(*(row["hypothesis"].split() for row in rows), strict=True)
-    assert sorted(map(int, counts)) == sorted([*range(1, 13)] * 2)
-    assert len(set(workers)) == 1
+    first, *others = (tmp_path / "seen").read_text().splitlines()
+    assert first.startswith("1 ")
+    assert others == [first] * 2
 
 
-@pytest.mark.parametrize("victim", ["os.getpid()", "os.getppid()"])
-def test_a_job_or_its_worker_killed_from_outside_is_reported(tmp_path, victim):
-    with_recogniser(
-        tmp_path,
-        f"import os\nos.kill({victim}, 9)\ndef transcribe(samples, rate):\n    return ''\n",
-    )
+def test_a_job_killed_from_outside_is_reported(tmp_path):
+    with_scorer(tmp_path, "import os\nos.kill(os.getpid(), 9)\n")
     errors = streamfuse(tmp_path, "run", TABLES, succeeds=False, timeout=120).stderr
-    assert "recognise failed: It left no message" in errors
+    assert "tune failed: It left no message" in errors
+
+
+def test_the_run_outlives_its_worker(tmp_path):
+    with_scorer(
+        tmp_path,
+        "import os, psutil\n"
+        "if 'streamfuse.pipeline.worker' in psutil.Process().parent().cmdline():\n"
+        "    open('killed', 'w').close()\n"
+        "    os.kill(os.getppid(), 9)\n",
+    )
+    streamfuse(tmp_path, "run", TABLES, "--cores=1", timeout=120)
+    assert (tmp_path / "killed").exists()
+    assert len(read_rows(tmp_path / TABLES)) == 2
 
 
 def test_a_job_behaves_as_a_process_of_its_own(tmp_path):
     """It has no input, gets the temporary folder and ends in order, however loud a library is."""
-    with_recogniser(
+    with_scorer(
         tmp_path,
         "import atexit, subprocess, tempfile\n"
         "subprocess.run(['cat'])\n"
-        "atexit.register(tempfile.mkstemp, '.ended')\n"
-        "def transcribe(samples, rate):\n"
-        "    return 'one'\n",
+        "atexit.register(tempfile.mkstemp, '.ended')\n",
     )
     (scratch := tmp_path / "scratch").mkdir()
     command = ["run", TABLES, "--default-resources", f"tmpdir='{scratch}'"]
     streamfuse(tmp_path, *command, env={"NUMBA_DEBUG_CACHE": "1"}, timeout=300)
-    assert len(list(scratch.glob("*.ended"))) == 2
+    assert len(list(scratch.glob("*.ended"))) == 3
 
 
 def test_a_job_that_may_use_the_network_is_no_forked_child(tmp_path):

@@ -65,9 +65,13 @@ def noisy(text, snr=10, take=7):
     return api.mix(speech(text, take=take), noise, snr, RATE, offset=9999 * TEXTS.index(text))
 
 
+@cache
 def accuracy(recogniser, change=lambda samples: samples):
-    scores = (api.score(text, recogniser.transcribe(change(noisy(text)), RATE)) for text in TEXTS)
-    return total(scores).accuracy
+    """Of 126 words, so that a point is more than one word that was near a tie."""
+    return total(
+        api.score(text, recogniser.transcribe(change(noisy(text, snr, take)), RATE))
+        for text, snr, take in product(TEXTS, (10, 15, 20), (7, 8))
+    ).accuracy
 
 
 SILENCES = {

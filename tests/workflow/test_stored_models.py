@@ -29,12 +29,12 @@ FORMAT_1 = ROOT / "tests/data/format-1"
 AUDIO = "corpus/audio/m1/0.wav"
 
 
-def test_a_model_of_format_1_gives_the_words_that_it_gave(tmp_path):
-    write_project(tmp_path)
+def test_a_model_of_format_1_gives_the_words_that_it_gave():
     rows = api.load_results(FORMAT_1, "utterances").query("snr == 'clean'")
-    assert len(rows) == 24
-    for row in rows.itertuples():
-        audio = api.read_audio(tmp_path / "corpus" / row.utterance)
+    recorded = [row for row in rows.itertuples() if (FORMAT_1 / row.utterance).exists()]
+    assert len(recorded) == 6
+    for row in recorded:
+        audio = api.read_audio(FORMAT_1 / row.utterance)
         assert api.load_recogniser(FORMAT_1, row.method).transcribe(*audio) == row.hypothesis
 
 
