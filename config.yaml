@@ -3,6 +3,7 @@
 
 # The experiments to build. `./run open` and `./run papers` choose their own.
 run: [demo-digits, demo-grid]
+# One seed, or a list. Tables pool the seeds.
 seed: 1
 
 # The folder of TIDIGITS (LDC93S10), for `./run papers`.

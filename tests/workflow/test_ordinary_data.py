@@ -69,8 +69,8 @@ def noisy(text, snr=10, take=7):
 def accuracy(recogniser, change=lambda samples: samples):
     """Of 126 words, so that a point is more than one word that was near a tie."""
     return total(
-        api.score(text, recogniser.transcribe(change(noisy(text, snr, take)), RATE))
-        for text, snr, take in product(TEXTS, (10, 15, 20), (7, 8))
+        api.score(text, recogniser.transcribe(change(noisy(text, take=take)), RATE))
+        for text, take in product(TEXTS, range(7, 13))
     ).accuracy
 
 
