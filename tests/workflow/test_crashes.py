@@ -93,7 +93,7 @@ def test_damaged_cache_files_are_rebuilt(tmp_path, reference):
         "*/features/*.h5",
         "*/*/tune/*.h5",
         "*/*/decode/*.json",
-        "tables.json",
+        "scores.json",
         "*/mix/.streamfuse/*",
     ):
         paths = sorted(cache.glob(pattern))

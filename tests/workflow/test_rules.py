@@ -63,6 +63,18 @@ def test_a_printed_command_repeats_its_job(finished, tmp_path):
     assert words.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("tiny", "There is no rule or result tiny."),
+        ("results/tiny/tables/headlines.tex", "no table 'headlines'. It has verdicts, headline"),
+        ("results/tiny/cache/seed-1/features/foo@train.h5", "no front end 'foo'"),
+    ],
+)
+def test_a_mistyped_target_is_named(finished, target, message):
+    assert message in streamfuse(finished, "run", target, succeeds=False).stderr
+
+
 def test_the_users_flags_win(finished, tmp_path):
     folder = shutil.copytree(finished, tmp_path / "copy")
     streamfuse(folder, "run", TABLES, "--forcerun", "tune", "--scheduler", "greedy", "--cores=1")

@@ -47,6 +47,8 @@ def test_a_run_takes_over_a_folder_of_format_1(tmp_path):
     assert result_files(tmp_path / "old") == result_files(tmp_path / "new")
     assert [path.name for path in folder.glob("models/*.h5")] == ["cmn.h5"]
     assert (folder / "README.md").exists()
+    for name in ("accuracy.csv", "models/rejection.h5"):
+        assert (folder / ".before-upgrade" / name).read_bytes() == (FORMAT_1 / name).read_bytes()
 
 
 def test_released_models_give_their_words(shared):

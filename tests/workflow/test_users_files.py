@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from changes import TABLES, Project
-from support import read_rows, result_files, streamfuse
+from support import jobs_run, read_rows, result_files, streamfuse
 
 from streamfuse import api
 
@@ -61,11 +61,32 @@ def test_a_table_saved_again_by_a_spreadsheet_is_neither_read_nor_lost(project):
     assert summary.read_text() == before
 
     project.toggle("snrs", 5)
+    project.experiment["mixtures"] = 1
+    project.save()
     assert f"In the way: {TABLES}." in streamfuse(project.folder, "run", succeeds=False).stderr
+    assert not jobs_run(project.folder)
     assert table.read_text() == edited
     table.rename(table.with_name("mine.csv"))
     project.run("all")
     assert {row["snr"] for row in read_rows(table)} == {"clean", "10", "5"}
+
+
+def test_results_copied_without_their_records_are_not_taken_for_an_older_versions(project):
+    project.run()
+    shutil.rmtree(project.folder / "results/tiny/.streamfuse")
+    path = put(project, "tiny/corpus.md")
+    assert "In the way" in streamfuse(project.folder, "run", TABLES, succeeds=False).stderr
+    assert path.read_text() == "mine"
+
+
+def test_a_file_saved_while_its_job_runs_is_kept(project):
+    saving = "    (clean[0].parents[2] / '1.png').write_text('mine')\n"
+    step = project.source("steps/examples.py")
+    step.write_text(step.read_text() + saving)
+    target = "results/tiny/examples/1.png"
+    errors = streamfuse(project.folder, "run", target, succeeds=False, env=project.env).stderr
+    [kept] = project.folder.glob("results/tiny/examples/1-yours-*.png")
+    assert (kept.read_text(), kept.name in errors) == ("mine", True)
 
 
 def test_a_plug_ins_helper_and_data_are_tracked(project, tmp_path_factory):

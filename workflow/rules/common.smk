@@ -39,7 +39,7 @@ def also(w, **more):
 
 
 def fill(pattern, w, **more):
-    """Another job's file. Its pattern already has a module's prefix, which `local` leaves be."""
+    """Another job's file. `local` keeps Snakemake from adding a module's prefix a second time."""
     path = str.format_map(pattern, wildcards := {**w, **more})
     filled[path] = str(pattern), wildcards
     return local(path)

@@ -75,7 +75,7 @@ rule noise:
 
 
 rule check:
-    """Every problem at once. A failure keeps the last output, to spare all that follows."""
+    """Every problem of the recordings and noises at once, before any training."""
     localrule: True
     input:
         listing=lambda w: listed(w, WHOLE, rules.manifest.output.whole),

@@ -4,7 +4,7 @@ import glob
 
 from streamfuse.corpus.manifest import SPLITS
 from streamfuse.corpus.origins import RECEIPT_FILE, is_whole
-from streamfuse.front_ends import front_end_named, training_front_end
+from streamfuse.front_ends import FRONT_ENDS, front_end_named, training_front_end
 from streamfuse.network.recipe import NETWORK
 from streamfuse.pipeline.listings import WHOLE
 from streamfuse.pipeline.project import path_label
@@ -16,10 +16,14 @@ from streamfuse.storage.digests import content_digest
 asked = []  # the experiments of the target rules that this run builds
 
 
-def one_of(kind, name, known):
+def among(kind, name, known):
     if name not in known:
         sys.exit(f"The experiment has no {kind} {name!r}. It has {', '.join(known) or 'none'}.")
-    return known[name]
+    return name
+
+
+def one_of(kind, name, known):
+    return known[among(kind, name, known)]
 
 
 # Settings
@@ -67,7 +71,7 @@ def method(w):
 
 def front_end(w):
     own = {path_label(name): name for each in experiment(w).methods for name in each.own_code}
-    return own.get(w.front_end, w.front_end)
+    return one_of("front end", w.front_end, own | {name: name for name in FRONT_ENDS.names})
 
 
 def files_of_front_end(w):
@@ -100,7 +104,7 @@ def downloaded_corpus(w):
 def if_damaged(w):
     folder = project.download_folder / w.download
     staleness().mind_times([str(folder / RECEIPT_FILE)], [])
-    return signal(not is_whole(folder))
+    return trigger(not is_whole(folder))
 
 
 def listed(w, name, pattern):
@@ -259,8 +263,9 @@ def results_of(*names):
 
     def files(_):
         with ending_plainly():
-            asked.extend(name for name in project.names(names) if name not in asked)
-        for w in (also({}, experiment=name) for name in project.names(names)):
+            defined = project.names(names)
+        asked.extend(name for name in defined if name not in asked)
+        for w in (also({}, experiment=name) for name in defined):
             yield from [fill(rules.report.output.page, w), *linked_from_report(w)]
             yield from [*tables(w), *models(w)]
 

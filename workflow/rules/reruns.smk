@@ -3,7 +3,9 @@
 import re
 
 from streamfuse.pipeline.job import paths_in
-from streamfuse.pipeline.staleness import SIGNAL, Staleness
+from streamfuse.pipeline.staleness import TRIGGER, Staleness
+
+NOT_MADE, MADE_IF_NEEDED, MADE = range(3)
 
 
 @cache
@@ -13,17 +15,11 @@ def staleness():
 
 @cache
 def _is_stale(step, *wildcards):
-    with ending_plainly():
-        return workflow.is_main_process and staleness().is_stale(job_of(step, *wildcards))
+    return staleness().is_stale(job_of(step, *wildcards))
 
 
-def signal(is_stale):
-    return local(str(SIGNAL)) if is_stale else ancient(local(str(SIGNAL)))
-
-
-def if_stale(step):
-    """An input that is newer than the output if the settings, code or inputs have changed."""
-    return lambda w: signal(_is_stale(step, *sorted(w.items())))
+def trigger(is_stale):
+    return local(str(TRIGGER)) if is_stale else ancient(local(str(TRIGGER)))
 
 
 @cache
@@ -32,28 +28,49 @@ def _step_of_each_pattern():
 
 
 @cache
-def _may_be_made(path):
-    """Whether its job is due to run, or follows one that is."""
+def _prospect(path):
+    """Of the file being made in this run, given that of its job's inputs."""
     pattern, wildcards = filled.get(path, ("", {}))
     if not (step := _step_of_each_pattern().get(pattern)):
-        return False
+        return NOT_MADE
     own = sorted((name, str(wildcards[name])) for name in set(re.findall(r"{(\w+)", pattern)))
-    job = job_of(step, *own)
-    flags = workflow.dag_settings
-    is_forced = flags and (flags.forceall or step in flags.forcerun)
-    is_missing = not all(map(os.path.exists, paths_in(job.outputs)))
-    is_due = is_forced or is_missing or _is_stale(step, *own)
-    return is_due or any(map(_may_be_made, paths_in(job.inputs)))
+    job, flags = job_of(step, *own), workflow.dag_settings
+    if _is_stale(step, *own) or (flags and (flags.forceall or step in flags.forcerun)):
+        return MADE
+    is_whole = all(map(os.path.exists, paths_in(job.outputs)))
+    return max([NOT_MADE if is_whole else MADE_IF_NEEDED, *map(_prospect, paths_in(job.inputs))])
+
+
+def _prospect_of_job(step, w):
+    with ending_plainly():
+        return _prospect(fill(getattr(rules, step).output[0], w))
+
+
+def if_stale(step):
+    """An input that is newer than the output if the settings, code or inputs have changed."""
+
+    def stale(w):
+        if not workflow.is_main_process:
+            return trigger(False)
+        own = step, *sorted(w.items())
+        with ending_plainly():
+            outputs = paths_in(job_of(*own).outputs)
+            if _prospect_of_job(step, w) == MADE or not all(map(os.path.exists, outputs)):
+                staleness().claim(outputs)
+        return trigger(_is_stale(*own))
+
+    return stale
 
 
 def before(step, files):
     """Files that a job waits for if it runs. A change in them is no reason to run it.
 
-    `ancient` alone would not do: behind a file that is being made, it hides stale jobs too.
+    `ancient` alone would not do. If such a file's job runs, Snakemake looks at no job downstream
+    of it, and would leave a stale one as it is. `before_update` takes the edge out of the graph.
     """
 
     def waited_for(w):
-        if _may_be_made(fill(getattr(rules, step).output[0], w)):
+        if _prospect_of_job(step, w) != NOT_MADE:
             return files(w)
         return [ancient(before_update(file)) for file in files(w) if os.path.exists(file)]
 

@@ -1,4 +1,4 @@
-"""Published files are marked `update`, so that Snakemake never deletes one that is a user's."""
+"""Published files are marked `update`, or Snakemake would delete a user's before its job."""
 
 from streamfuse.report.contents import EXAMPLES
 
@@ -6,7 +6,7 @@ EXAMPLE_FILES = [f"results/{{experiment}}/examples/{n}" for n in range(1, EXAMPL
 
 
 rule score:
-    """All of an experiment's words, scored. Every published file is drawn from these two."""
+    """All of an experiment's words, scored. The tables, figures and pages are drawn from these."""
     input:
         checks=lambda w: [fill(rules.check.output.checked, w, seed=x) for x in experiment(w).seeds],
         recognisers=all_recognisers,
@@ -15,7 +15,7 @@ rule score:
         stale=if_stale("score"),
     output:
         scores="results/{experiment}/cache/scores.json",
-        overview="results/{experiment}/cache/tables.json",
+        overview="results/{experiment}/.streamfuse/overview.json",
     params:
         experiment=experiment,
         command=command("score"),
@@ -51,7 +51,7 @@ rule table:
         markdown=update("results/{experiment}/tables/{table}.md"),
         latex=update("results/{experiment}/tables/{table}.tex"),
     params:
-        name=lambda w: one_of("table", w.table, {x: x for x in Tables(experiment(w)).fillings()}),
+        name=lambda w: among("table", w.table, Tables(experiment(w)).fillings()),
         command=command("table"),
     log: "results/{experiment}/logs/table/{table}.log"
     conda: own_environment
@@ -94,7 +94,7 @@ rule figure:
         svg=shown("results/{experiment}/figures/{figure}.svg", figure="{figure}"),
         pdf=update("results/{experiment}/figures/{figure}.pdf"),
     params:
-        name=lambda w: one_of("figure", w.figure, {x: x for x in figure_captions(experiment(w))}),
+        name=lambda w: among("figure", w.figure, figure_captions(experiment(w))),
         command=command("figure"),
     log: "results/{experiment}/logs/figure/{figure}.log"
     conda: own_environment

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 
 from streamfuse.errors import InputError
 from streamfuse.methods.model_file import Description
+from streamfuse.own_modules import files_read
 from streamfuse.storage.digests import MISSING, content_digest
 from streamfuse.storage.files import write_text
 from streamfuse.typed_files import find_path, read_text
@@ -52,11 +53,15 @@ def _refuse_other_versions(description: Description, project: str, model: Path) 
     """The model holds its plug-ins, but not their modules and data. Others give wrong words."""
     for name, digest in description.own_files.items():
         path = os.path.join(project, name)
-        if name not in description.sources and content_digest(path) not in (digest, MISSING):
+        if name in description.sources:
+            continue
+        if content_digest(path) not in (digest, MISSING):
             raise InputError(
                 f"{model} was trained with another version of {path}. "
                 "Restore that file, or run the experiment again."
             )
+        if files_read.get(path, digest) != digest:
+            raise InputError(f"This program has loaded another version of {path}. Start it again.")
 
 
 def checked_project(description: Description, model: Path, trust: bool) -> str:

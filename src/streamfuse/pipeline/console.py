@@ -1,6 +1,7 @@
 """A progress bar and plain failures in place of Snakemake's log, which goes to a file."""
 
 import logging
+import re
 import shutil
 from pathlib import Path
 from typing import Any, TextIO
@@ -11,6 +12,11 @@ from streamfuse.errors import DISK_FULL, ERROR_MARK
 
 LOG_TAIL_LINES = 12
 FULL_BELOW_BYTES = 1 << 20
+UNKNOWN_TARGET = re.compile(r"No rule to produce (.*) \(if you use")
+TARGETS = (
+    "A target is all, open, papers, or a path such as results/NAME/accuracy.csv. "
+    "To run one experiment, give --config run=NAME."
+)
 
 
 def cause_of_failure(log: Path) -> str:
@@ -29,6 +35,7 @@ class Console(logging.Filter):
         super().__init__()
         self.stream = stream
         self.bar: Any = None
+        self._is_stopped = False
         self._snakemake_errors: list[str] = []
         self._job_logs: dict[str, str] = {}  # the first log to show each cause
 
@@ -54,12 +61,18 @@ class Console(logging.Filter):
         elif event == "job_error":
             cause = f"{fields['rule_name']} failed: {cause_of_failure(Path(fields['log'][0]))}"
             self._job_logs.setdefault(cause, ", ".join(fields["log"]))
+        elif record.getMessage().startswith("Terminating processes on user request"):
+            self._is_stopped = True
         elif record.levelno >= logging.ERROR and event != "group_error":
             self._snakemake_errors.append(record.getMessage())
         return True
 
     def failure(self, snakemake_log: Path) -> str:
         """Where a job failed, Snakemake's own errors only repeat that, with a traceback."""
+        if self._is_stopped:
+            return "Stopped. Run the same command to go on."
+        if unknown := UNKNOWN_TARGET.search("\n".join(self._snakemake_errors)):
+            return f"There is no rule or result {unknown[1]}. {TARGETS}"
         causes = [f"{cause}\nLog: {log}" for cause, log in self._job_logs.items()]
         text = "\n".join(causes or [*self._snakemake_errors, f"Snakemake's log: {snakemake_log}"])
         is_full = shutil.disk_usage(".").free < FULL_BELOW_BYTES  # a log may then be empty

@@ -70,6 +70,7 @@ def _stop_as_on_ctrl_c(record: logging.LogRecord) -> bool:
 def _build(args: Namespace, parser: ArgumentParser) -> bool:
     logger.addFilter(_stop_as_on_ctrl_c)
     if args.verbose or args.printshellcmds:
+        (LOGS / "snakemake.log").unlink(missing_ok=True)
         return bool(args_to_api(args, parser))
     console = Console(sys.stderr)
     logger.addFilter(console)

@@ -28,8 +28,9 @@ TYPICAL_UTTERANCE_S, TYPICAL_BYTES_A_SECOND = 2, 32000
 class Listing:
     rate: int
     hours: dict[str, float]  # of each set, roughly
-    files: dict[str, str] = field(default_factory=dict)  # each set's and WHOLE's; or a job lists it
-    state: str = ""  # of the corpus and the code, for as long as which it holds
+    # The file that lists each set, and WHOLE. None, if a `manifest` job lists the corpus.
+    files: dict[str, str] = field(default_factory=dict)
+    state: str = ""  # a digest of the corpus and the code; the listing holds until that changes
 
 
 def _hours(utterances: list[Utterance]) -> float:

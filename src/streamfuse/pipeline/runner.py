@@ -9,17 +9,18 @@ os.environ.update(MKL_NUM_THREADS="1", NUMEXPR_NUM_THREADS="1")
 import importlib
 import json
 import resource
+import shutil
 import sys
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
 
-from streamfuse import parts, plugins, sources
-from streamfuse.errors import ERROR_MARK, changed_during_the_run, ending_plainly
+from streamfuse import own_modules, parts, sources
+from streamfuse.errors import ERROR_MARK, InputError, changed_during_the_run, ending_plainly
 from streamfuse.pipeline.job import Job, paths_in
 from streamfuse.storage import records
 from streamfuse.storage.digests import content_digest
@@ -68,27 +69,38 @@ def _refuse_edits(job: Job, used: list[str]) -> None:
     """Or one result could mix two versions of a file."""
     if not sources.is_unchanged(job.module, *used):
         raise changed_during_the_run("streamfuse's code")
-    for path, digest in plugins.files_in_use().items():
+    for path, digest in own_modules.files_in_use().items():
         if content_digest(path) != digest:
             raise changed_during_the_run(path)
+
+
+def _keep_what_was_saved_meanwhile(outputs: Iterable[str], since_ns: int) -> None:
+    """After a failed job, Snakemake puts back the outputs as they were when the job began."""
+    for path in map(Path, records.of_others(outputs)):
+        if path.stat().st_ctime_ns > since_ns - records.TOUCHED_WITHIN_NS:
+            kept = path.with_stem(f"{path.stem}-yours-{content_digest(path)[:6]}")
+            shutil.copy(path, kept)
+            raise InputError(f"{path} was saved while it was being made. Your file is now {kept}.")
 
 
 def carry_out(arguments: Sequence[str], loading_s: float = 0) -> None:
     """`loading_s` is the CPU time that a worker spent on loading for this job."""
     (job, threads), started = Job.parse(arguments), time.perf_counter()
+    started_ns = time.time_ns()
     inputs, record_of = paths_in(job.inputs), cache(records.read_record)
     drafts = {output: _draft_for(output) for output in paths_in(job.outputs)}
     try:
         parts.used_modules.clear()
         for record in filter(None, map(record_of, inputs)):
             for path, digest in record.own_files.items():
-                if plugins.files_read.setdefault(path, digest) != digest:
+                if own_modules.files_read.setdefault(path, digest) != digest:
                     raise changed_during_the_run(path)
         _call(job, drafts, threads)
         _refuse_edits(job, used := sorted(parts.used_modules))
-        own_files = plugins.files_in_use()
+        own_files = own_modules.files_in_use()
         made = records.Record("", job.key(used, own_files, record_of), used, own_files)
         made = replace(made, timing=_timing(loading_s, started))
+        _keep_what_was_saved_meanwhile(drafts, started_ns)
         records.refuse_to_replace_others(drafts)
         for output, draft in drafts.items():
             relative = [os.path.relpath(path, os.path.dirname(output)) for path in inputs]
@@ -102,7 +114,10 @@ def run_plainly(arguments: Sequence[str], loading_s: float = 0) -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)  # type: ignore[union-attr]
     with ending_plainly(ERROR_MARK):
-        carry_out(arguments, loading_s)
+        try:
+            carry_out(arguments, loading_s)
+        except SystemExit as error:
+            raise InputError(f"The job's code called sys.exit: {error.code}") from error
 
 
 if __name__ == "__main__":

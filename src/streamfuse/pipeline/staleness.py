@@ -1,6 +1,6 @@
 """Telling Snakemake which jobs are stale, in the one language that it always heeds: file times.
 
-Every job has the input SIGNAL, which each run writes anew. For a job that is up to date it is
+Every job has the input TRIGGER, which each run writes anew. For a job that is up to date it is
 marked `ancient`. For any other it is simply an input that is newer than the output.
 """
 
@@ -18,7 +18,7 @@ from streamfuse.storage.files import write_text
 from streamfuse.storage.memory import SCRATCH
 from streamfuse.storage.upgrade import adopt, left_by_first_version
 
-SIGNAL = SCRATCH / "stale"
+TRIGGER = SCRATCH / "stale"
 SECOND_NS = 10**9
 
 
@@ -40,8 +40,8 @@ def _is_damaged(path: str, record: records.Record) -> bool:
 class Staleness:
     def __init__(self, is_dry: bool) -> None:
         # Snakemake compares a small input's content, so touching it would not do.
-        write_text(SIGNAL, uuid.uuid4().hex)
-        self._now_ns, self._is_dry = SIGNAL.stat().st_mtime_ns, is_dry
+        write_text(TRIGGER, uuid.uuid4().hex)
+        self._now_ns, self._is_dry = TRIGGER.stat().st_mtime_ns, is_dry
         self._record_of = cache(records.read_record)
         self._to_level: list[str] = []
         self._is_levelling = False
@@ -49,8 +49,7 @@ class Staleness:
 
     def is_stale(self, job: Job) -> bool:
         outputs = paths_in(job.outputs)
-        if is_stale := not self._is_up_to_date(job, outputs):
-            self._claim(outputs)
+        is_stale = not self._is_up_to_date(job, outputs)
         self.mind_times(outputs, [] if is_stale else paths_in(job.inputs))
         return is_stale
 
@@ -63,7 +62,7 @@ class Staleness:
         key = job.key(last_time.parts, own_files, self._record_of)
         return all(each.key == key and not _is_damaged(path, each) for path, each in found.items())
 
-    def _claim(self, outputs: list[str]) -> None:
+    def claim(self, outputs: list[str]) -> None:
         """Stop now, and not after hours of work, if a file that is not ours is in the way."""
         for path in filter(records.is_published, outputs):
             if not (earlier := left_by_first_version(path)):
@@ -72,14 +71,14 @@ class Staleness:
                 adopt(earlier)
 
     def mind_times(self, outputs: list[str], inputs: list[str]) -> None:
-        """If a copy or a clock has upset their times, all files get one. Only SIGNAL is newer."""
+        """If a copy or a clock has upset their times, all files get one. Only TRIGGER is newer."""
         times = _times_ns(outputs)
         is_ahead = max(times.values(), default=0) >= self._now_ns
         is_behind = any(t > min(times.values(), default=t) for t in _times_ns(inputs).values())
         if self._is_dry:
             if (latest_ns := max(times.values(), default=0)) > self._now_ns + 60 * SECOND_NS:
                 self._now_ns = latest_ns + 61 * SECOND_NS
-                os.utime(SIGNAL, ns=(self._now_ns, self._now_ns))
+                os.utime(TRIGGER, ns=(self._now_ns, self._now_ns))
             return
         self._to_level += times
         self._is_levelling |= is_ahead or is_behind

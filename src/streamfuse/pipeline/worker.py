@@ -15,7 +15,7 @@ import tempfile
 import time
 from contextlib import suppress
 
-from streamfuse import parts, plugins, sources
+from streamfuse import own_modules, parts, sources
 from streamfuse.compute.collection import lasting_objects
 from streamfuse.pipeline.client import DONE
 
@@ -64,7 +64,7 @@ def serve(listener: socket.socket) -> None:
             runner.run_plainly(arguments, loading_s)
             sys.stdout.flush()
             os.write(reply, DONE)
-            if plugins.any_loaded():
+            if own_modules.folders:
                 return
             os._exit(0)  # an orderly end costs 40 ms, and only a user's code may need it
         for stream in (*streams, reply):

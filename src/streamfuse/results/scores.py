@@ -1,4 +1,4 @@
-"""All that an experiment found, as data. Every published file is drawn from it."""
+"""All that an experiment found, as data. Its tables, figures and page are drawn from it."""
 
 from dataclasses import dataclass
 from functools import cache

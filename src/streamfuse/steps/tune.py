@@ -14,7 +14,8 @@ from streamfuse.methods.method import Method
 from streamfuse.methods.model_file import Description, save_model
 from streamfuse.methods.trust import remember_as_own
 from streamfuse.methods.tuning import tune
-from streamfuse.plugins import OwnCode, files_in_use
+from streamfuse.own_modules import files_in_use
+from streamfuse.plugins import OwnCode
 from streamfuse.storage.hdf5 import load_arrays, part
 from streamfuse.storage.store import Store, side_by_side
 from streamfuse.storage.values import read_value

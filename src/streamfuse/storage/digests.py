@@ -27,7 +27,8 @@ def content_digest(path: Path | str) -> str:
     """Of a file, or of all the files in a folder. Each is read again only if it was touched."""
     name = os.fspath(path)
     if os.path.isdir(name):
-        files = (file for file in Path(name).rglob("*") if "__pycache__" not in file.parts)
+        found = Path(name).rglob("*", recurse_symlinks=True)
+        files = (file for file in found if "__pycache__" not in file.parts)
         return digest_of(
             {str(file.relative_to(name)): content_digest(file) for file in files if file.is_file()}
         )

@@ -17,7 +17,7 @@ from streamfuse.storage.files import write_text
 from streamfuse.storage.values import as_json, read_value
 
 RECORDS = ".streamfuse"  # a folder beside the outputs
-CACHED = re.compile(r"(^|/)results/([^/]+/cache|\.streamfuse)/")
+CACHED = re.compile(r"(^|/)results/([^/]+/cache|([^/]+/)?\.streamfuse)/")
 LARGE_BYTES, TOUCHED_WITHIN_NS = 1 << 22, 2 * 10**9
 
 
@@ -74,16 +74,13 @@ def is_ours(path: Path | str) -> bool:
     return record is not None and content_digest(path) in (record.digest, record.replaces)
 
 
+def of_others(paths: Iterable[str]) -> list[str]:
+    held = (x for x in paths if is_published(x) and os.path.exists(x) and os.path.getsize(x))
+    return [path for path in held if not is_ours(path)]
+
+
 def refuse_to_replace_others(paths: Iterable[str]) -> None:
-    others = [
-        path
-        for path in paths
-        if is_published(path)
-        and os.path.exists(path)
-        and os.path.getsize(path)
-        and not is_ours(path)
-    ]
-    if others:
+    if others := of_others(paths):
         raise InputError(
             f"In the way: {', '.join(others)}. streamfuse replaces only files that it wrote and "
             "that nobody has edited since. Move what is in the way, and run the same command again."
