@@ -64,6 +64,15 @@ class Experiment:
         return [each.under(reading) for each in self.contenders for reading in self.readings]
 
     @cached_property
+    def plug_ins(self) -> dict[str, list[str]]:
+        """Each of the user's Python files, with the data of the methods that use it."""
+        return {
+            name: sorted({file for m in self.methods if name in m.own_code for file in m.files})
+            for method in self.methods
+            for name in method.own_code
+        }
+
+    @cached_property
     def labelled_conditions(self) -> dict[str, Condition]:
         return {condition.label: condition for condition in self.conditions}
 

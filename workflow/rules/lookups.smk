@@ -70,13 +70,12 @@ def method(w):
 
 
 def front_end(w):
-    own = {path_label(name): name for each in experiment(w).methods for name in each.own_code}
+    own = {path_label(name): name for name in experiment(w).plug_ins}
     return one_of("front end", w.front_end, own | {name: name for name in FRONT_ENDS.names})
 
 
 def files_of_front_end(w):
-    users = (each for each in experiment(w).methods if front_end(w) in each.own_code)
-    return sorted({file for each in users for file in each.files})
+    return experiment(w).plug_ins.get(front_end(w), [])
 
 
 def recipe(w):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -124,10 +125,15 @@ def _method(given: schema.Method, grammar: Grammar) -> Method:
     return replace(method, beam=method.beam or max(beams, default=None), numbers=numbers)
 
 
+@cache
+def _built_in_methods() -> dict[str, schema.Method]:
+    given = read_file(BUILTIN_FILE)["methods"]
+    return {name: schema.MethodWithOptions(**keys) for name, keys in given.items()}
+
+
 def as_published(names: list[str], grammar: Grammar) -> list[Method]:
     """Built-in methods, whatever the configuration says of them."""
-    builtin = read_file(BUILTIN_FILE)["methods"]
-    return [_method(schema.MethodWithOptions(**builtin[name]), grammar) for name in names]
+    return [_method(_built_in_methods()[name], grammar) for name in names]
 
 
 def _contender(name: str, given: schema.Method, study: Study, grammar: Grammar) -> Contender:
