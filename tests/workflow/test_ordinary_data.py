@@ -3,12 +3,11 @@
 import shutil
 from functools import cache
 from itertools import product
+from operator import itemgetter
 
 import numpy as np
 import pytest
 from changes import TABLES
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from support import (
     RATE,
     WORDS,
@@ -65,8 +64,7 @@ def noisy(text, snr=10, take=7):
     return api.mix(speech(text, take=take), noise, snr, RATE, offset=9999 * TEXTS.index(text))
 
 
-@cache
-def accuracy(recogniser, change=lambda samples: samples):
+def accuracy(recogniser, change):
     """Of 126 words, so that a point is more than one word that was near a tie."""
     return total(
         api.score(text, recogniser.transcribe(change(noisy(text, take=take)), RATE))
@@ -74,24 +72,29 @@ def accuracy(recogniser, change=lambda samples: samples):
     ).accuracy
 
 
+@cache
+def lowest_plain_accuracy(recogniser):
+    """Where the frames fall changes a few words by itself."""
+    return min(accuracy(recogniser, itemgetter(slice(start, None))) for start in range(0, 80, 10))
+
+
 SILENCES = {
     "zeros": lambda random, count: np.zeros(count),
     "dither": lambda random, count: random.integers(-1, 2, count) / 32768,
     "faint noise": lambda random, count: random.normal(0, 2e-4, count),
 }
-LENGTHS = st.one_of(st.integers(0, 400), st.integers(0, 3 * RATE))
+EDGES = [(0, 37), (142, 0), (142, 331), (399, 649), (RATE, 0), (0, 3 * RATE), (2 * RATE, RATE + 13)]
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=25)
-@given(LENGTHS, LENGTHS, st.sampled_from(list(SILENCES)))
+@pytest.mark.parametrize("kind", SILENCES)
+@pytest.mark.parametrize(("before", "after"), EDGES)
 def test_silence_at_the_edges_costs_no_method_more_than_two_points(trained, before, after, kind):
     random, silence = np.random.default_rng(before), SILENCES[kind]
     edges = silence(random, before), silence(random, after)
-    assert accuracy(trained["vts"]) > 90
+    assert lowest_plain_accuracy(trained["vts"]) > 90
     for method in METHODS:
-        plain = accuracy(trained[method])
         with_edges = accuracy(trained[method], lambda x: np.r_[edges[0], x, edges[1]])
-        assert with_edges >= plain - 2, method
+        assert with_edges >= lowest_plain_accuracy(trained[method]) - 2, method
 
 
 def test_padding_as_loud_as_an_8_bit_files_dither_is_removed(random):
