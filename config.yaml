@@ -3,14 +3,14 @@
 
 # The experiments to build. `./run open` and `./run papers` choose their own.
 run: [demo-digits, demo-grid]
-# One seed, or a list. Tables pool the seeds.
+# One seed, or a list, for the experiments that have none of their own. Tables pool the seeds.
 seed: 1
 
 # The folder of TIDIGITS (LDC93S10), for `./run papers`.
 tidigits: null
 
 # An experiment needs a study (zhang or joshi) and a corpus. It may also set
-# noises, snrs, methods, sample_rate and mixtures; the rest comes from the study.
+# noises, snrs, methods, readings, seed, sample_rate and mixtures; the rest comes from the study.
 experiments:
   # Synthetic speech in generated noise: a demonstration, not a replication.
   demo-digits:
@@ -18,10 +18,12 @@ experiments:
     corpus: {format: synthetic}
     sample_rate: 16000
     noises: [hiss, engine, workshop]
+    readings: [power, mel-gentle]
   demo-grid:
     study: joshi
     corpus: {format: synthetic}
     noises: [workshop]
+    readings: [energy, c0]
     mixtures: 4
 
   # These corpora are downloaded, unless you give a `path` to a local copy.
@@ -36,13 +38,37 @@ experiments:
   audiomnist:
     study: zhang
     corpus: {format: audiomnist}
+    readings: all
+    seed: [1, 2, 3]
   grid:
     study: joshi
     corpus: {format: grid}
+    readings: all
+    seed: [1, 2, 3]
+  arabic-digits:
+    study: zhang
+    corpus:
+      format: arabic-commands
+      words: [zero, one, two, three, four, five, six, seven, eight, nine]
+      join: true
+    readings: all
+    seed: [1, 2, 3]
+  arabic-commands:
+    study: joshi
+    corpus: {format: arabic-commands}
+    mixtures: 4
+  commands:
+    study: joshi
+    corpus: {format: speech-commands}
+    mixtures: 4
+    readings: all
+    seed: [1, 2, 3]
 
   tidigits:
     study: zhang
     corpus: {format: tidigits}
+    readings: all
+    seed: [1, 2, 3]
 
   # Your own recordings, listed in a table of path, text and speaker:
   # mine:

@@ -38,7 +38,7 @@ def mix(
 
 
 def features(samples: ArrayLike, rate: int, kind: str = "mfcc") -> Array:
-    """(frames, values) every 10 ms: mfcc, cmn, mva, fullband, subband, ratemap or filterbank."""
+    """(frames, values) every 10 ms, of a built-in model such as mfcc or ratemap, or filterbank."""
     models = {"filterbank" if name == NETWORK else name: name for name in front_end_of_each_model()}
     if kind not in models or rate < MIN_RATE:
         raise InputError(

@@ -56,7 +56,7 @@ class Experiment:
     states: States
     mixtures: int
     silence_factor: int  # silence has this many times the Gaussians of a word's state
-    subtraction_floor: Listed
+    subtraction_floor: Listed  # empty if the readings settle the subtraction
 
     @cached_property
     def methods(self) -> list[Method]:

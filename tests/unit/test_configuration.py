@@ -87,7 +87,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(here, saved):
         (
             "    snrs",
             "    readings: [c0]\n    snrs",
-            "experiments.mine.readings: unknown name 'c0'; allowed: first, all, mel-tuned",
+            "experiments.mine.readings: unknown name 'c0'; allowed: first, all, power",
         ),
         (
             "snrs:",
@@ -161,10 +161,10 @@ def test_each_seed_runs_once_in_the_order_given(here, typed, seeds):
     assert resolved(f"seed: 99\n{CLEAN}    seed: {typed}").seeds == seeds
 
 
-@pytest.mark.parametrize("typed", ["first", "All", "[Mel-Tuned, first, all]"])
+@pytest.mark.parametrize("typed", ["first", "All", "[Mel-Gentle, first, all]"])
 def test_each_reading_runs_once_however_it_is_named(here, typed):
     readings = resolved(f"{CLEAN}    readings: {typed}").readings
-    assert readings[0] == "mel-tuned"
+    assert readings[0] == "power"
     assert len(set(readings)) == len(readings)
 
 

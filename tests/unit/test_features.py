@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from gammatone.filters import erb_filterbank, make_erb_filters
 from scipy.signal import lfilter
-from support import RATE, speech
+from support import RATE, ROOT, speech
 
 from streamfuse import api
 from streamfuse.features import cepstra, ratemap
@@ -20,14 +20,26 @@ def test_mfccs_match_htk(shared, name):
     np.testing.assert_allclose(api.features(*audio), expected, atol=1e-3, rtol=0)
 
 
-@pytest.mark.parametrize("rate", [8000, 11025, 16000, 20000, 25000, 48000])
-def test_filterbank_kernel_matches_numpy(random, rate):
-    samples, size = random.normal(0, 0.1, rate // 3).astype("f"), rate // 40
+@pytest.mark.parametrize(("kind", "name"), [("mfcc-e", "e_d_a"), ("cmn-e", "e_d_a_z")])
+def test_the_log_energy_matches_hcopy(kind, name):
+    expected = np.fromfile(ROOT / f"tests/data/hcopy/{name}.mfc", ">f4", offset=12).reshape(-1, 39)
+    audio = api.read_audio(ROOT / "tests/data/format-1/audio/f4/5.wav")
+    np.testing.assert_allclose(api.features(*audio, kind), expected, atol=1e-3, rtol=0)
+
+
+def spectrum_and_triangles(samples, rate):
+    size = rate // 40
     frames = np.lib.stride_tricks.sliding_window_view(samples * 32768.0, size)[:: rate // 100]
     emphasised = frames - 0.97 * np.c_[frames[:, :1], frames[:, :-1]]
     spectrum = abs(np.fft.rfft(emphasised * np.hamming(size), n := 1 << (size - 1).bit_length()))
     position = mel(np.fft.rfftfreq(n, 1 / rate)) / mel(rate / 2) * 27
-    triangles = np.maximum(1 - abs(position[:, None] - np.arange(1, 27)), 0)
+    return spectrum, np.maximum(1 - abs(position[:, None] - np.arange(1, 27)), 0)
+
+
+@pytest.mark.parametrize("rate", [8000, 11025, 16000, 20000, 25000, 48000])
+def test_filterbank_kernel_matches_numpy(random, rate):
+    samples = random.normal(0, 0.1, rate // 3).astype("f")
+    spectrum, triangles = spectrum_and_triangles(samples, rate)
     np.testing.assert_allclose(filterbank(samples, rate), spectrum @ triangles, rtol=1e-3)
 
 
@@ -123,6 +135,19 @@ def test_noise_comes_from_the_start_unless_that_is_speech():
 
 def test_subtraction_has_a_floor():
     assert subtract(np.array([10.0, 4.0]), np.array([3.0, 3.5]), 0.25).tolist() == [7, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "floor"), [("power", 0.01), ("power-gentle", 0.1), ("mel", 0.1), ("mel-gentle", 0.3)]
+)
+def test_each_subtraction_matches_its_equation(random, name, floor):
+    samples = api.mix(speech("one two six"), random.normal(size=RATE), 10, RATE)
+    spectrum, triangles = spectrum_and_triangles(samples, RATE)
+    y = spectrum**2 if name.startswith("power") else spectrum @ triangles
+    left = np.maximum(y - y[:20].mean(axis=0), floor * y)
+    outputs = np.sqrt(left) @ triangles if name.startswith("power") else left
+    computed = FRONT_ENDS[f"subtracted-{name}"].compute(Signal(samples, RATE))
+    np.testing.assert_allclose(computed[:, :48], cepstra.band_cepstra(outputs), atol=2e-3)
 
 
 def test_distortion_is_the_power_of_independent_errors(random):

@@ -14,7 +14,7 @@ from streamfuse.hmm.rough_mask import rough_mask_scores
 from streamfuse.hmm.scorer import GAUSSIAN_KIND, TABLE, TABLE_KIND, fuse, kind_named
 from streamfuse.likelihoods import LIKELIHOODS, soft_decision
 from streamfuse.likelihoods.rejection import against_garbage, rejection_scorer
-from streamfuse.methods.sensitivity import gradient, output_sensitivity
+from streamfuse.methods.sensitivity import AlongPath, output_sensitivity, sensitivity_sums
 
 FRAMES, GARBAGE = 37, 0.2 / 8.5
 
@@ -140,12 +140,31 @@ def test_sensitivity_matches_finite_differences(random, x):
             for d in 1e-6 * np.eye(8)
         ]
         slopes = np.array(changes)[:, np.arange(FRAMES), path].T / 2e-6
-        np.testing.assert_allclose(gradient(mixtures, 0.2, x[:, 0], path)[0], slopes, atol=1e-5)
+        np.testing.assert_allclose(
+            AlongPath.of(mixtures, 0.2, x[:, 0], path).gradient(), slopes, atol=1e-5
+        )
         powers.append(np.square(weight * slopes).sum(axis=1))
     shares = output_sensitivity(
-        [gradient(each, 0.2, x[:, 0], path)[0] for each in streams], weights
+        [AlongPath.of(each, 0.2, x[:, 0], path).gradient() for each in streams], weights
     )
     np.testing.assert_allclose(shares[:, 0], powers[0] / sum(powers), atol=1e-5)
+
+
+def test_equation_9_compares_each_frame_with_itself(random, x):
+    path, weights = random.integers(4, size=FRAMES), (0.3, 0.7)
+    full, sub = (AlongPath.of(random_mixtures(random), 0.2, x[:, 0], path) for _ in range(2))
+
+    def share(kept, t):
+        gradients = [full._replace(kept=kept).gradient(), sub.gradient()]
+        return output_sensitivity(gradients, weights)[t, 0]
+
+    lowerings = []
+    for t, i in zip(*np.nonzero(~full.kept), strict=True):
+        (restored := full.kept.copy())[t, i] = True
+        lowerings.append(share(restored, t) - share(full.kept, t))
+    sums = sensitivity_sums([full, sub], weights)
+    assert sums.fullband_rejections == len(lowerings) > 20
+    assert sums.fullband_lowering == pytest.approx(sum(lowerings))
 
 
 def test_a_scorer_of_an_unknown_kind_is_not_scored_as_another(mixtures, x):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -11,16 +9,15 @@ from streamfuse.conditions import CLEAN, Condition
 from streamfuse.config.loading import gather, validate
 from streamfuse.config.resolving import resolve
 from streamfuse.corpus.summary import Checked
-from streamfuse.methods.sensitivity import SensitivitySums
+from streamfuse.results.claims import as_in_the_paper
 from streamfuse.results.formats import Table, as_csv
-from streamfuse.results.outcomes import Estimate, Outcomes
+from streamfuse.results.outcomes import Outcomes
 from streamfuse.results.rows import accuracy_rows, ranking_rows, run_rows, utterance_rows
 from streamfuse.results.scores import Scores, places_of
 from streamfuse.results.scoring import Counts, count_errors
 from streamfuse.results.tables import Tables
-from streamfuse.results.verdicts import verdict_on
 from streamfuse.storage.store import Entry
-from streamfuse.studies import STUDIES, as_in_the_paper
+from streamfuse.studies import STUDIES
 
 NOISY = Condition("factory1", 6)
 
@@ -55,72 +52,13 @@ def outcomes(accuracies, utterances=600, speakers=3):
             hits = random.binomial(10, accuracy / 100, utterances)
             counts[method, condition] = np.c_[hits, 10 - hits, 0 * hits, 0 * hits]
     said = [Entry(f"u{i}", f"s{i % speakers}", ("one",) * 10) for i in range(utterances)]
-    return Outcomes(said, counts, 1)
+    return Outcomes(said, counts, [1] * utterances, has_unseen_speakers=False)
 
 
 def experiment(definitions=None, **settings):
     given = {"study": "zhang", "corpus": {"format": "synthetic"}} | settings
     content = {"experiments": {"x": given}, "methods": definitions}
     return resolve(validate(gather([], content, use_local=False)), "x")
-
-
-def verdicts(name, results):
-    study, methods = STUDIES[name], dict.fromkeys(method for method, _ in results.counts)
-    return [verdict_on(claim, results) for claim in study.claims(results, study.ranked([*methods]))]
-
-
-def verdict(study, claim, results):
-    [row] = [row for row in verdicts(study, results) if row.claim.startswith(claim)]
-    return row.verdict
-
-
-@pytest.mark.parametrize(
-    ("rejection", "utterances", "beats", "similar", "matches"),
-    [
-        (90, 2000, "holds", "reversed", "holds"),
-        (70, 2000, "reversed", "reversed", "reversed"),
-        (80, 9000, "inconclusive", "holds", "holds"),
-        (80, 25, "inconclusive", "inconclusive", "inconclusive"),
-        (100, 5, "inconclusive", "inconclusive", "inconclusive"),
-    ],
-)
-def test_zhangs_verdicts(rejection, utterances, beats, similar, matches):
-    rivals = dict.fromkeys(["baseline", "ss", "soft-decision", "rejection-subband"], 80)
-    results = outcomes(rivals | {"rejection-fullband": 50, "rejection": rejection}, utterances)
-    assert verdict("zhang", "Rejection beats", results) == beats
-    assert verdict("zhang", "Rejection and soft", results) == similar
-    assert (
-        verdict("zhang", "Two streams", results)
-        == verdict("zhang", "Rejection costs", results)
-        == matches
-    )
-
-
-@pytest.mark.parametrize(("fused", "expected"), [(95, "holds"), (50, "reversed")])
-def test_joshis_verdicts(fused, expected):
-    results = outcomes({"mfcc": 70, "cmn": 70, "md": 75, "cor-md-mfcc": 75, "cor-md-cmn": fused})
-    assert verdict("joshi", "Missing data overtakes", results) == "holds"
-    for claim in ("matches", "is best", "is bottom"):
-        assert verdict("joshi", f"Fusion with CMN {claim}", results) == expected
-
-
-@pytest.mark.parametrize(("when_rejected_more", "expected"), [(3, "holds"), (7, "reversed")])
-def test_sensitivity_verdict(random, when_rejected_more, expected):
-    alike = SensitivitySums(20, 0, 0, 0, 0, 10, 10, sensitivity_more=0, sensitivity_less=5)
-    sums = [alike._replace(sensitivity_more=x) for x in random.normal(when_rejected_more, 1, 600)]
-    results = replace(outcomes({"rejection": 80}), sensitivities={NOISY: sums})
-    assert verdict("zhang", "The more", results) == expected
-
-
-def test_a_claim_without_its_methods_is_inconclusive():
-    assert {row.verdict for row in verdicts("joshi", outcomes({"vts": 80}))} == {"inconclusive"}
-
-
-def test_interval_is_binomial_and_speakers_are_resampled_when_there_are_ten():
-    value, low, high = Estimate.of(outcomes({"a": 80}).accuracy("a", [CLEAN]))
-    assert low < value < high
-    assert high - low == pytest.approx(2 * 196 * (0.8 * 0.2 / 6000) ** 0.5, rel=0.1)
-    assert [outcomes({"a": 80}, speakers=n).unit for n in (9, 10)] == ["utterances", "speakers"]
 
 
 def test_ties_rank_for_each_and_references_for_none():
@@ -153,7 +91,7 @@ def test_results_pooled_over_seeds_sum_the_counts_of_each():
     }
     scores = Scores(
         settings,
-        [Checked(8000, {}, {}, [], {}, [], test, [], []) for test in tests],
+        [Checked(8000, {}, {}, [], {}, [], test, [], [], True) for test in tests],
         [heard[at.run.seed, at.method, at.condition.snr] for at in places_of(settings)],
         sensitivities=[],
         tuned=[],
@@ -179,12 +117,6 @@ def test_results_pooled_over_seeds_sum_the_counts_of_each():
     assert [(row["words"], row["accuracy"]) for row in records(accuracy_rows(scores))] == [
         (9, pytest.approx(100 * net_hits / 9)) for net_hits in (9, 4, 7, 5)
     ]
-
-
-def test_the_same_utterances_under_more_seeds_do_not_narrow_the_interval():
-    once = outcomes({"a": 80})
-    thrice = Outcomes.pooled([once] * 3)
-    np.testing.assert_allclose(thrice.accuracy("a", [NOISY]), once.accuracy("a", [NOISY]))
 
 
 def test_published_values():

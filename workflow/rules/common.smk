@@ -31,7 +31,8 @@ wildcard_constraints:
     member=r"\d+",
     condition=r"[^/]+",
     table=r"[^/]+",
-    **dict.fromkeys("reading method front_end lead noise recipe figure".split(), r"[^/@]+"),
+    figure=r"(?!claim-)[^/]+",
+    **dict.fromkeys("reading method front_end lead noise recipe claim".split(), r"[^/@]+"),
 
 
 def also(w, **more):

@@ -5,10 +5,12 @@ import glob
 from streamfuse.corpus.manifest import SPLITS
 from streamfuse.corpus.origins import RECEIPT_FILE, is_whole
 from streamfuse.front_ends import FRONT_ENDS, front_end_named, training_front_end
+from streamfuse.methods.method import Coupling
 from streamfuse.network.recipe import NETWORK
 from streamfuse.pipeline.listings import WHOLE
 from streamfuse.pipeline.project import path_label
 from streamfuse.report.contents import example_conditions, figure_captions
+from streamfuse.results.claim_tables import testable_claims
 from streamfuse.results.scores import places_of, runs_of, sensitivity_places, tuned_methods
 from streamfuse.results.tables import Tables
 from streamfuse.storage.digests import content_digest
@@ -180,6 +182,8 @@ def lead(w):
 def fitted_streams(w):
     models = (stream.model for stream in method(w).streams if stream.model != NETWORK)
     further = sorted({path_label(training_front_end(model)) for model in models} - {lead(w)})
+    if method(w).coupling == Coupling.CODEBOOK:
+        return [fill(rules.codebook.output.table, w, front_end=x, lead=lead(w)) for x in further]
     return [trained(rules.fit.output.gaussians, w, front_end=x, lead=lead(w)) for x in further]
 
 
@@ -244,13 +248,19 @@ def models(w):
 
 
 def tables(w):
-    names = Tables(experiment(w)).fillings()
+    names = Tables(experiment(w)).names
     return [fill(pattern, w, table=name) for name in names for pattern in rules.table.output]
+
+
+def claim_names(w):
+    return [claim.name for claim in testable_claims(experiment(w))]
 
 
 def figures(w):
     names = figure_captions(experiment(w))
-    return [fill(pattern, w, figure=name) for name in names for pattern in rules.figure.output]
+    return [fill(pattern, w, figure=name) for name in names for pattern in rules.figure.output] + [
+        fill(x, w, claim=name) for name in claim_names(w) for x in rules.claim_figure.output
+    ]
 
 
 def linked_from_report(w):

@@ -51,7 +51,7 @@ rule table:
         markdown=update("results/{experiment}/tables/{table}.md"),
         latex=update("results/{experiment}/tables/{table}.tex"),
     params:
-        name=lambda w: among("table", w.table, Tables(experiment(w)).fillings()),
+        name=lambda w: among("table", w.table, Tables(experiment(w)).names),
         command=command("table"),
     log: "results/{experiment}/logs/table/{table}.log"
     conda: own_environment
@@ -97,6 +97,23 @@ rule figure:
         name=lambda w: among("figure", w.figure, figure_captions(experiment(w))),
         command=command("figure"),
     log: "results/{experiment}/logs/figure/{figure}.log"
+    conda: own_environment
+    shell: "{params.command} > {log:q} 2>&1"
+
+
+rule claim_figure:
+    """One claim's effect under each reading."""
+    localrule: True
+    input:
+        overview=rules.score.output.overview,
+        stale=if_stale("claim_figure"),
+    output:
+        svg=shown("results/{experiment}/figures/claim-{claim}.svg", figure="claim-{claim}"),
+        pdf=update("results/{experiment}/figures/claim-{claim}.pdf"),
+    params:
+        name=lambda w: among("testable claim", w.claim, claim_names(w)),
+        command=command("claim_figure"),
+    log: "results/{experiment}/logs/claim_figure/{claim}.log"
     conda: own_environment
     shell: "{params.command} > {log:q} 2>&1"
 

@@ -56,6 +56,23 @@ rule fit:
     shell: "{params.command} --threads {threads} > {log:q} 2>&1"
 
 
+rule codebook:
+    """A further stream's table of codewords on that alignment."""
+    input:
+        alignment=lambda w: trained(rules.align.output.alignment, w),
+        features=lambda w: training_features(w, w.front_end),
+        stale=if_stale("codebook"),
+    output:
+        table="results/{experiment}/cache/seed-{seed}/codebook/{front_end}@{lead}.h5",
+    params:
+        seed=seed,
+        command=command("codebook"),
+    log: "results/{experiment}/logs/seed-{seed}/codebook/{front_end}@{lead}.log"
+    resources: mem_mb=scaled(1500, 10, of="train"), runtime=scaled(5, 1, of="train")
+    conda: own_environment
+    shell: "{params.command} > {log:q} 2>&1"
+
+
 rule network:
     """One member of the network on that alignment. It is the longest job, so it starts first."""
     input:

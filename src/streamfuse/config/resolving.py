@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 from streamfuse.audio.noises import Noise
 from streamfuse.config import schema
 from streamfuse.config.loading import BUILTIN_FILE, read_file
+from streamfuse.config.readings import readings_of, under_each_reading
 from streamfuse.corpus.formats import FORMATS, Corpus
 from streamfuse.corpus.listing import Rate
 from streamfuse.corpus.origins import NOISE_FILE, Download, Origin
@@ -20,7 +21,6 @@ from streamfuse.corpus.vocabulary import GRID_SLOTS, GRID_STATES
 from streamfuse.errors import InputError
 from streamfuse.experiment import Contender, Experiment
 from streamfuse.hmm.model import Grammar, States
-from streamfuse.methods.grids import OPEN, Listed
 from streamfuse.methods.method import Method, Stream, Tunable
 from streamfuse.network.recipe import NETWORK, Network
 from streamfuse.plugins import is_own_file
@@ -28,7 +28,6 @@ from streamfuse.studies import STUDIES, Study
 from streamfuse.typed_files import find_path
 
 WORD_STATES = 13
-SUBTRACTION_FLOORS: Listed = [0.3, 0.1, 0.2, 0.4, 0.5, OPEN]
 
 
 def defined(key: str, names: Iterable[str], definitions: Iterable[str]) -> list[str]:
@@ -136,9 +135,14 @@ def as_published(names: list[str], grammar: Grammar) -> list[Method]:
     return [_method(_built_in_methods()[name], grammar) for name in names]
 
 
-def _contender(name: str, given: schema.Method, study: Study, grammar: Grammar) -> Contender:
-    method = _method(given, grammar)
-    return Contender(name, given.origin, [(r.name, r.applied_to(method)) for r in study.readings])
+def _contender(
+    name: str, given: schema.Method, experiment: schema.Experiment, grammar: Grammar
+) -> Contender:
+    method, built_in = _method(given, grammar), _built_in_methods().get(name)
+    is_as_built_in = built_in is not None and built_in.streams == given.streams
+    study, has_own_floors = STUDIES[experiment.study], bool(experiment.subtraction_floor)
+    readings = under_each_reading(name, method, is_as_built_in, study, has_own_floors)
+    return Contender(name, given.origin, readings)
 
 
 def _grammar(given: schema.Experiment, corpus: Corpus) -> Grammar:
@@ -158,7 +162,7 @@ def _states(given: schema.Experiment, corpus: Corpus) -> States:
 
 def _readings(name: str, given: schema.Experiment) -> list[str]:
     """In the study's order, whatever the user's."""
-    known = [reading.name for reading in STUDIES[given.study].readings]
+    known = [r.name for r in readings_of(STUDIES[given.study], bool(given.subtraction_floor))]
     chosen = defined(f"experiments.{name}.readings", given.readings, ["first", "all", *known])
     chosen += known if "all" in chosen else known[:1] if "first" in chosen else []
     return [reading for reading in known if reading in chosen]
@@ -188,7 +192,7 @@ def resolve(settings: schema.Settings, name: str) -> Experiment:
         list(filter(None, [download, *(download for _, download in used.values())])),
         conditions,
         [
-            _contender(method, settings.methods[method], study, grammar)
+            _contender(method, settings.methods[method], given, grammar)
             for method in defined(
                 f"{key}.methods", given.methods or study.methods, settings.methods
             )
@@ -197,7 +201,7 @@ def resolve(settings: schema.Settings, name: str) -> Experiment:
         _states(given, corpus),
         given.mixtures or study.mixtures,
         study.silence_factor,
-        [*(given.subtraction_floor or SUBTRACTION_FLOORS)],
+        [*(given.subtraction_floor or [])],
     )
 
 

@@ -49,7 +49,7 @@ GAUSSIAN_MODELS = [model for model in front_end_of_each_model() if model != NETW
 SUBTRACTED_MODELS = [
     model
     for model in GAUSSIAN_MODELS
-    if front_end_named(training_front_end(model)).with_subtraction
+    if front_end_named(training_front_end(model)).allows_subtraction
 ]
 Format = Annotated[str, Lower, one_of(FORMATS.names)]
 

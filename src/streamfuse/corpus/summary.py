@@ -55,6 +55,7 @@ class Checked:
     test: list[Entry]
     too_short: list[str]  # the ids of test utterances that have fewer frames than states
     manifest: list[ManifestRow]
+    has_unseen_speakers: bool  # the test set has no speaker of the training set
 
 
 def set_summary(contents: Contents) -> SetSummary:

@@ -11,7 +11,7 @@ from streamfuse.errors import InputError
 from streamfuse.export import htk
 from streamfuse.features.framing import frame_sizes
 from streamfuse.methods.finding import load_recogniser, model_files
-from streamfuse.methods.method import settled
+from streamfuse.methods.method import Coupling, Method, settled
 from streamfuse.methods.model_file import read_description
 from streamfuse.methods.recogniser import Recogniser
 from streamfuse.network.recipe import NETWORK
@@ -21,6 +21,8 @@ from streamfuse.storage.records import read_record
 from streamfuse.storage.store import Store
 from streamfuse.storage.values import read_value
 
+HTK_KINDS: dict[tuple[str, ...], str] = {("mfcc",): "MFCC_0_D_A", ("mfcc-e",): "MFCC_E_D_A"}
+
 
 @dataclass
 class Provenance:
@@ -28,15 +30,17 @@ class Provenance:
     jobs: list[str]  # each a file of the cache, with a digest for its suffix
 
 
+def _is_plain(method: Method) -> bool:
+    """HTK has only sums of plain Gaussian streams."""
+    is_gaussian = (s.likelihood == "gaussian" and s.model != NETWORK for s in method.streams)
+    return all(is_gaussian) and method.coupling == Coupling.SUM
+
+
 def _plain_method(experiment: Path, method: str | None) -> str:
-    """HTK has only plain Gaussian streams."""
     plain = [
         name
         for name, path in model_files(experiment).items()
-        if all(
-            stream.likelihood == "gaussian" and stream.model != NETWORK
-            for stream in read_description(path).method.streams
-        )
+        if _is_plain(read_description(path).method)
     ]
     method = method or ("mfcc" if "mfcc" in plain or not plain else plain[0])
     if method not in plain:
@@ -110,7 +114,7 @@ def export(experiment: Path, method: str | None, output: Path | None, trust: boo
         recogniser.arrays["transitions"],
         recogniser.method.streams,
     )
-    kind = "MFCC_0_D_A" if [stream.model for stream in streams] == ["mfcc"] else "USER"
+    kind = HTK_KINDS.get(tuple(stream.model for stream in streams), "USER")
     mixtures = [recogniser.mixtures(stream.model) for stream in streams]
     files = dict(zip(("dict", "hmmlist"), htk.dictionary_and_list(lexicon), strict=True))
     files["hmmdefs"] = htk.model_file(lexicon, transitions, mixtures, recogniser.weights, kind)

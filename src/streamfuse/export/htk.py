@@ -11,7 +11,8 @@ from streamfuse.hmm import model
 from streamfuse.hmm.model import Lexicon, Mixtures
 
 SILENCE, PAUSE = "SIL", "SP"  # words are in lower case, so these cannot clash
-KINDS = {"MFCC_0_D_A": 6 | 0o400 | 0o1000 | 0o20000, "USER": 9}
+MFCC_D_A = 6 | 0o400 | 0o1000
+KINDS = {"MFCC_0_D_A": MFCC_D_A | 0o20000, "MFCC_E_D_A": MFCC_D_A | 0o100, "USER": 9}
 
 
 def word_name(word: str) -> str:

@@ -33,16 +33,21 @@ def mfcc(outputs: Array) -> Array:
     return with_deltas(log_outputs(outputs) @ MFCC_DCT.T, 2)
 
 
+def mfcc_with_energy(outputs: Array, energy: Array) -> Array:
+    """(frames, 39): c1 to c12 and the log energy, with deltas and accelerations."""
+    return with_deltas(np.column_stack([log_outputs(outputs) @ FULLBAND_DCT.T, energy]), 2)
+
+
 def band_cepstra(outputs: Array) -> Array:
     """(frames, 48): Zhang's full-band stream, then the sub-band one, each with deltas."""
     logs = log_outputs(outputs)
     return np.hstack([with_deltas(logs @ dct.T) for dct in (FULLBAND_DCT, SUBBAND_DCT)])
 
 
-def mean_normalised(frames: Array) -> Array:
-    """Statics less their mean, which leaves the deltas as they are."""
+def mean_normalised(frames: Array, columns: int = len(MFCC_DCT)) -> Array:
+    """The first columns less their mean, which leaves the deltas as they are."""
     normalised = frames.copy()
-    normalised[:, : len(MFCC_DCT)] -= frames[:, : len(MFCC_DCT)].mean(axis=0)
+    normalised[:, :columns] -= frames[:, :columns].mean(axis=0)
     return normalised
 
 

@@ -84,11 +84,12 @@ def _magnitude(z: Array, twiddles: Array, k: int) -> Lanes:
 @kernel
 def _filterbank(samples: Array, count: int, hop: int, analysis: Analysis) -> Array:
     window, bit_reversed, twiddles, upper_filter, upper_share = analysis
-    outputs = np.empty((count, FILTERS), np.float32)
+    filters = upper_filter.max() - 1
+    outputs = np.empty((count, filters), np.float32)
     # Column t starts at frame t, so one row holds the same sample of neighbouring frames.
     folded = np.empty((hop, WIDTH + len(window) // hop), np.float32)
     z = np.empty((len(twiddles), 2 * WIDTH), np.float32)
-    sums = np.empty((FILTERS + 2, WIDTH), np.float32)
+    sums = np.empty((filters + 2, WIDTH), np.float32)
     for block in range(0, count, WIDTH):
         for column in range(folded.shape[1]):
             piece = samples[(block + column) * hop :][:hop]
@@ -111,13 +112,33 @@ def _filterbank(samples: Array, count: int, hop: int, analysis: Analysis) -> Arr
             store(sums, upper, 0, load(sums, upper, 0) + size * upper_share[k])
             store(sums, upper - 1, 0, load(sums, upper - 1, 0) + size * (1 - upper_share[k]))
         for lane in range(min(WIDTH, count - block)):
-            for channel in range(FILTERS):
+            for channel in range(filters):
                 outputs[block + lane, channel] = sums[channel + 1, lane]
     return outputs
 
 
+def _analysed(samples: Array, rate: int, analysis: Analysis) -> Array:
+    samples = for_kernel(samples)
+    return _filterbank(samples, frame_count(len(samples), rate), frame_sizes(rate)[1], analysis)
+
+
 def filterbank(samples: Array, rate: int) -> Array:
     """(frames, 26) linear filter outputs on the 16-bit scale."""
-    samples = for_kernel(samples)
-    count = frame_count(len(samples), rate)
-    return _filterbank(samples, count, frame_sizes(rate)[1], _analysis(rate))
+    return _analysed(samples, rate, _analysis(rate))
+
+
+def spectrum(samples: Array, rate: int) -> Array:
+    """(frames, bins) magnitudes from bin 1 on. It is a filter bank with one bin in each filter."""
+    analysis = _analysis(rate)
+    bins = np.arange(len(analysis.twiddles))
+    one_each = analysis._replace(upper_filter=bins + 1, upper_share=np.zeros(len(bins), np.float32))
+    return _analysed(samples, rate, one_each)
+
+
+@cache
+def mel_weights(rate: int) -> Array:
+    """(bins, 26), which turn `spectrum` into `filterbank`."""
+    *_, upper_filter, upper_share = _analysis(rate)
+    weights, bins = np.zeros((len(upper_filter), FILTERS + 2), np.float32), range(len(upper_filter))
+    weights[bins, upper_filter], weights[bins, upper_filter - 1] = upper_share, 1 - upper_share
+    return weights[1:, 1:-1].copy()

@@ -47,7 +47,7 @@ class FrontEnd:
     compute: Callable[[Signal], Array]
     models: Mapping[str, Columns]  # the models of one front end share an HMM
     is_for_training: bool = True  # or it only decodes, with the models of another
-    with_subtraction: str | None = None  # the front end that then decodes in its place
+    allows_subtraction: bool = False  # a method's subtracting front end then decodes in its place
     needs_floor: bool = False
     needs_clean: bool = False
 

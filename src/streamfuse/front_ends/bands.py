@@ -13,5 +13,5 @@ def compute(signal: Signal) -> Array:
 FRONT_END = FrontEnd(
     compute,
     {"fullband": Columns(slice(0, 24)), "subband": Columns(slice(24, 48))},
-    with_subtraction="subtracted",
+    allows_subtraction=True,
 )

@@ -106,7 +106,7 @@ class Search:
     """A graph with its weights. `penalty` is taken from the log score at each word."""
 
     def __init__(self, graph: Graph, transitions: Array, beam: float, penalty: float = 0) -> None:
-        self.graph, self._transitions, self._penalty = graph, transitions, penalty
+        self.graph, self.transitions, self.penalty = graph, transitions, penalty
         begins_word = graph.words != NO_WORD
         self.weights = np.log(transitions.flat[graph.transitions]) - penalty * begins_word
         self.beam = float(beam + abs(penalty))  # or the penalty alone could end a path
@@ -119,7 +119,7 @@ class Search:
 
     @cached_property
     def _backwards(self) -> Search:
-        return Search(backwards(self.graph), self._transitions, np.inf, self._penalty)
+        return Search(backwards(self.graph), self.transitions, np.inf, self.penalty)
 
     def _look_ahead(self, scorers: Sequence[Scorer], frames: int) -> Array:
         """Masked scores are costly, and too alike for a beam to tell paths apart by their past."""

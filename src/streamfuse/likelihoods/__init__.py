@@ -17,6 +17,7 @@ class Scored(NamedTuple):
     scorer: Scorer
     # Gives a better scorer from the states of the best path. The search then runs once more.
     adapt: Callable[[Array], Scorer] | None = None
+    mask: Array | None = None  # if tuning could make it all ones, and the likelihood a plain one
 
 
 Scoring = Callable[[Frames], Scored]

@@ -51,7 +51,7 @@ def build(mixtures: Mixtures, threshold: float, slope: float, alpha: float) -> S
 
     def score(frames: Frames) -> Scored:
         mask = soft_mask(frames.distortion, variance, threshold, slope)
-        return Scored(scorer.on(np.hstack([frames.values, mask])))
+        return Scored(scorer.on(np.hstack([frames.values, mask])), mask=mask)
 
     return score
 

@@ -1,6 +1,7 @@
 """A method's settings, and what it needs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 from streamfuse.front_ends import front_end_named, training_front_end
@@ -16,6 +17,14 @@ def settled(value: Tunable) -> float:
     if isinstance(value, list):
         raise TypeError(f"The grid {value} has not been tuned.")
     return float(value)
+
+
+class Coupling(StrEnum):
+    """How the further streams join those of the lead."""
+
+    SUM = "sum"  # one search on the sum of all streams' scores
+    RESCORING = "rescoring"  # they are scored along the lead's best paths
+    CODEBOOK = "codebook"  # as SUM, with a table of codewords in place of their Gaussians
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,8 @@ class Method:
     numbers: dict[str, Tunable] = field(default_factory=dict)  # its likelihoods' options
     options: dict[str, Any] = field(default_factory=dict)  # for the user's own code
     files: tuple[str, ...] = ()  # which that code reads
+    subtracted_by: tuple[str, ...] = ("subtracted",)  # front ends, of which tuning keeps one
+    coupling: Coupling = Coupling.SUM
 
     @property
     def likelihoods(self) -> list[Likelihood]:
@@ -59,9 +70,18 @@ class Method:
         if not is_own_file(stream.likelihood) and (own := LIKELIHOODS[stream.likelihood].front_end):
             return own
         trained = training_front_end(stream.model)
-        return (self.subtraction and front_end_named(trained).with_subtraction) or trained
+        is_subtracted = self.subtraction and front_end_named(trained).allows_subtraction
+        return self.subtracted_by[0] if is_subtracted else trained
+
+    def is_led_by(self, stream: Stream) -> bool:
+        return training_front_end(stream.model) == training_front_end(self.lead)
+
+    @property
+    def with_each_subtraction(self) -> list[Method]:
+        return [replace(self, subtracted_by=(name,)) for name in self.subtracted_by]
 
     @property
     def front_ends(self) -> list[str]:
-        """Those that it decodes with."""
-        return sorted(set(map(self.decoding_front_end, self.streams)))
+        """Those that it may decode with."""
+        methods = self.with_each_subtraction
+        return sorted({each.decoding_front_end(s) for each in methods for s in self.streams})

@@ -21,12 +21,13 @@ class Description:
     floor: float = 0  # of spectral subtraction
     tuned: dict[str, Choice] = field(default_factory=dict)
     dev_accuracy: float = 0
+    mean_mask: float | None = None  # on the development set, if a stream has a mask to show
     sources: dict[str, str] = field(default_factory=dict)  # the text of the user's plug-ins
     own_files: dict[str, str] = field(default_factory=dict)  # digests of all that they read
 
 
 def save_model(path: Path, description: Description, arrays: dict[str, Array]) -> None:
-    """Format 1 has the sources and the likelihoods' numbers directly in the method."""
+    """The file has the sources and the likelihoods' numbers directly in the method."""
     stored = plain(description)
     stored["method"] |= stored["method"].pop("numbers") | {"sources": stored.pop("sources")}
     hdf5.save_arrays(path, stored, arrays)

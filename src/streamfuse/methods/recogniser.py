@@ -1,6 +1,7 @@
 """A method with its models and settings: everything needed to turn audio into words."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,11 @@ from streamfuse.audio.samples import as_mono, resample
 from streamfuse.front_ends import Frames, Signal, front_end_named
 from streamfuse.hmm.graph import compile_grammar
 from streamfuse.hmm.model import Lexicon, Mixtures
+from streamfuse.hmm.rescoring import rescored
 from streamfuse.hmm.scorer import Scorer
 from streamfuse.hmm.search import BestPath, Search
-from streamfuse.methods.method import settled
+from streamfuse.likelihoods import Scored
+from streamfuse.methods.method import Coupling, settled
 from streamfuse.methods.model_file import Description, read_description
 from streamfuse.methods.streams import scoring_of
 from streamfuse.methods.trust import checked_project
@@ -68,17 +71,25 @@ class Recogniser:
             for stream, name in zip(self.method.streams, self._stream_front_ends, strict=True)
         ]
 
+    def scored(self, features: Features) -> list[Scored]:
+        """Each stream's."""
+        pairs = zip(self._scorings, self.frames(features), strict=True)
+        return [score(frames) for score, frames in pairs]
+
+    def _best_path(self, scorers: Sequence[Scorer], frames: int) -> BestPath:
+        weighted = [*map(Scorer.weighted, scorers, self.weights, strict=True)]
+        if self.method.coupling != Coupling.RESCORING:
+            return self._search(weighted, frames)
+        leads = [*map(self.method.is_led_by, self.method.streams)]
+        others = [scorer for scorer, is_lead in zip(weighted, leads, strict=True) if not is_lead]
+        return rescored(self._search, self.lexicon, [*compress(weighted, leads)], others, frames)
+
     def decode(self, features: Features) -> BestPath:
-        frames = self.frames(features)
-
-        def search(scorers: Sequence[Scorer]) -> BestPath:
-            weighted = [*map(Scorer.weighted, scorers, self.weights, strict=True)]
-            return self._search(weighted, len(frames[0].values))
-
-        streams = [score(each) for score, each in zip(self._scorings, frames, strict=True)]
-        path = search([stream.scorer for stream in streams])
+        streams, frames = self.scored(features), len(features[self._stream_front_ends[0]])
+        path = self._best_path([stream.scorer for stream in streams], frames)
         if any(stream.adapt for stream in streams):
-            return search([adapt(path.states) if adapt else scorer for scorer, adapt in streams])
+            adapted = [each.adapt(path.states) if each.adapt else each.scorer for each in streams]
+            return self._best_path(adapted, frames)
         return path
 
     def words(self, path: BestPath) -> list[str]:

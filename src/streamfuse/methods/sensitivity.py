@@ -19,29 +19,48 @@ class SensitivitySums(NamedTuple):
     subband_sensitivity: float
     fullband_rejected: float  # each frame adds the share of its components
     subband_rejected: float
-    # Over the frames where the full band is rejected more than the sub-band, and where less.
-    frames_more: float
-    frames_less: float
-    sensitivity_more: float  # the full band's
-    sensitivity_less: float
+    # Equation 9: the rejected components, and how far rejecting each lowered its stream's share.
+    fullband_rejections: float
+    subband_rejections: float
+    fullband_lowering: float
+    subband_lowering: float
 
 
-def gradient(mixtures: Mixtures, alpha: float, frames: Array, path: Array) -> tuple[Array, Array]:
-    """The gradient of the log of equation 1, and equation 3's decisions; both (frames, size)."""
-    first, sizes = mixtures.first[path, None], np.diff(mixtures.first)[path, None]
-    index = np.arange(sizes.max(initial=1))
-    rows = first + np.minimum(index, sizes - 1)
-    weights = mixtures.weights[rows] * (index < sizes)
-    error = frames[:, None] - mixtures.means[rows]
-    slopes = error / mixtures.variances[rows]
-    log_density = log_peaks(mixtures)[rows] - 0.5 * error * slopes
-    marginal = np.einsum("tm,tmi->ti", weights, np.exp(log_density))
-    in_range = (frames > mixtures.lowest) & (frames < mixtures.highest)
-    kept = in_range & (marginal > garbage_density(mixtures, alpha))
-    scores = np.einsum("tmi,ti->tm", log_density, kept.astype(float))
-    posteriors = weights * np.exp(scores - scores.max(axis=1, keepdims=True))
-    posteriors /= posteriors.sum(axis=1, keepdims=True)
-    return -np.einsum("tm,tmi->ti", posteriors, slopes) * kept, kept
+class AlongPath(NamedTuple):
+    """One stream's Gaussians in each frame's state."""
+
+    weights: Array  # (frames, gaussians)
+    log_density: Array  # (frames, gaussians, components)
+    slopes: Array  # likewise, of minus the log density
+    kept: Array  # (frames, components): equation 3's decisions
+
+    @classmethod
+    def of(cls, mixtures: Mixtures, alpha: float, frames: Array, path: Array) -> AlongPath:
+        first, sizes = mixtures.first[path, None], np.diff(mixtures.first)[path, None]
+        index = np.arange(sizes.max(initial=1))
+        rows = first + np.minimum(index, sizes - 1)
+        weights = mixtures.weights[rows] * (index < sizes)
+        error = frames[:, None] - mixtures.means[rows]
+        slopes = error / mixtures.variances[rows]
+        log_density = log_peaks(mixtures)[rows] - 0.5 * error * slopes
+        marginal = np.einsum("tm,tmi->ti", weights, np.exp(log_density))
+        in_range = (frames > mixtures.lowest) & (frames < mixtures.highest)
+        kept = in_range & (marginal > garbage_density(mixtures, alpha))
+        return cls(weights, log_density, slopes, kept)
+
+    def gradient(self) -> Array:
+        """Of the log of equation 1: (frames, components)."""
+        scores = np.einsum("tmi,ti->tm", self.log_density, self.kept.astype(float))
+        posteriors = self.weights * np.exp(scores - scores.max(axis=1, keepdims=True))
+        posteriors /= posteriors.sum(axis=1, keepdims=True)
+        return np.asarray(-np.einsum("tm,tmi->ti", posteriors, self.slopes) * self.kept)
+
+    def with_each_restored(self) -> tuple[Array, AlongPath]:
+        """A row for each rejected component: its frame, with that component kept after all."""
+        frames, components = np.nonzero(~self.kept)
+        restored = AlongPath(*(array[frames] for array in self))
+        restored.kept[range(len(frames)), components] = True
+        return frames, restored
 
 
 def output_sensitivity(gradients: Sequence[Array], weights: Sequence[float]) -> Array:
@@ -49,6 +68,27 @@ def output_sensitivity(gradients: Sequence[Array], weights: Sequence[float]) -> 
     pairs = zip(gradients, weights, strict=True)
     power = np.stack([np.square(weight * each).sum(axis=1) for each, weight in pairs], 1) + 1e-30
     return np.asarray(power / power.sum(axis=1, keepdims=True))
+
+
+def sensitivity_sums(streams: Sequence[AlongPath], weights: Sequence[float]) -> SensitivitySums:
+    gradients = [each.gradient() for each in streams]
+    shares = output_sensitivity(gradients, weights)
+
+    def lowering(stream: int) -> Array:
+        """Equation 9's left side minus its right, for each rejected component."""
+        frames, restored = streams[stream].with_each_restored()
+        in_same_frames = [each[frames] for each in gradients]
+        in_same_frames[stream] = restored.gradient()
+        return np.asarray(output_sensitivity(in_same_frames, weights) - shares[frames])[:, stream]
+
+    lowerings = [*map(lowering, range(len(streams)))]
+    return SensitivitySums(
+        len(shares),
+        *shares.sum(axis=0).tolist(),
+        *(float((~each.kept).mean(axis=1).sum()) for each in streams),
+        *map(len, lowerings),
+        *(float(each.sum()) for each in lowerings),
+    )
 
 
 def in_percent(utterances: Sequence[SensitivitySums]) -> SensitivitySums:

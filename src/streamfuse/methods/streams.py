@@ -5,10 +5,11 @@ import numpy as np
 from streamfuse.arrays import Array
 from streamfuse.errors import InputError
 from streamfuse.front_ends import Frames
+from streamfuse.hmm.codebook import Codebook
 from streamfuse.hmm.model import Mixtures
 from streamfuse.hmm.scorer import TABLE
 from streamfuse.likelihoods import LIKELIHOODS, Scored, Scoring
-from streamfuse.methods.method import Method, Stream, settled
+from streamfuse.methods.method import Coupling, Method, Stream, settled
 from streamfuse.network.model import state_scores
 from streamfuse.network.recipe import NETWORK
 from streamfuse.plugins import OwnCode, is_own_file
@@ -34,6 +35,9 @@ def scoring_of(
     if stream.model == NETWORK:
         network = method.network
         return lambda frames: Scored(TABLE.on(state_scores(arrays, frames.values, rate, network)))
+    if method.coupling == Coupling.CODEBOOK and not method.is_led_by(stream):
+        book = Codebook(**arrays)
+        return lambda frames: Scored(TABLE.on(book.scores(frames.values)))
     if is_own_file(stream.likelihood):
         return _own(stream.likelihood, code, method, Mixtures(**arrays))
     likelihood = LIKELIHOODS[stream.likelihood]

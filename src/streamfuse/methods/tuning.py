@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from streamfuse.arrays import Array
 from streamfuse.methods.grids import Bounds, Choice, Grid, Values, choose
 from streamfuse.methods.method import Method, Tunable
@@ -49,14 +51,21 @@ def with_values(method: Method, values: Values) -> Method:
     )
 
 
-def tune(
+def _mean_mask(recogniser: Recogniser, features: Sequence[Features]) -> float | None:
+    def masks(utterance: Features) -> list[Array]:
+        return [each.mask for each in recogniser.scored(utterance) if each.mask is not None]
+
+    if not masks(features[0]):
+        return None
+    return float(np.concatenate([x.mean(axis=1) for f in features for x in masks(f)]).mean())
+
+
+def _tune_grids(
     description: Description,
     arrays: dict[str, Array],
     features: Sequence[Features],
     utterances: Sequence[Entry],
 ) -> Description:
-    """The description with its grids settled, and a record of the choice."""
-
     def settled(values: Values) -> Description:
         return replace(description, method=with_values(description.method, values))
 
@@ -71,3 +80,25 @@ def tune(
     values, score = choose(grid, measure)
     tuned = {name: Choice(values[name], grid[name].values) for name in grid}
     return replace(settled(values), tuned=tuned, dev_accuracy=score)
+
+
+def tune(
+    description: Description,
+    arrays: dict[str, Array],
+    features: Sequence[Features],
+    utterances: Sequence[Entry],
+) -> Description:
+    """The description with its grids settled, and a record of the choice.
+
+    Of several subtractions, each is tuned in full before the best is kept.
+    """
+    subtractions = list(description.method.subtracted_by)
+    each = [
+        _tune_grids(replace(description, method=method), arrays, features, utterances)
+        for method in description.method.with_each_subtraction
+    ]
+    best = max(each, key=lambda tuned: tuned.dev_accuracy)
+    if len(subtractions) > 1:
+        choice = Choice(best.method.subtracted_by[0], subtractions)
+        best = replace(best, tuned=best.tuned | {"subtraction": choice})
+    return replace(best, mean_mask=_mean_mask(Recogniser(best, arrays), features))

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from streamfuse.arrays import Array
 from streamfuse.hmm.model import Mixtures
-from streamfuse.results.outcomes import Estimate
+from streamfuse.results.intervals import Estimate
 
 # Okabe and Ito's palette less its yellow, then colours of Tol's muted one.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]
@@ -46,7 +46,7 @@ def _styles(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     }
 
 
-def _panels(count: int, rows: int = 1, height: float = 3.0) -> tuple[Figure, Any]:
+def panels(count: int, rows: int = 1, height: float = 3.0) -> tuple[Figure, Any]:
     columns = min(count, 4 if count == 4 else 3)
     lines = -(-count // columns) * rows
     figure = Figure((max(6.5, 2.9 * columns), height * lines + 1), layout="constrained")
@@ -62,10 +62,10 @@ def _legend(figure: Figure, axis: Any) -> None:
     )
 
 
-def accuracy_against_snr(panels: dict[str, dict[str, dict[str, Estimate]]]) -> Figure:
+def accuracy_against_snr(series: dict[str, dict[str, dict[str, Estimate]]]) -> Figure:
     """Estimates by panel, method and SNR."""
-    figure, axes = _panels(len(panels), height=3.4)
-    for axis, (title, curves) in zip(axes, panels.items(), strict=False):
+    figure, axes = panels(len(series), height=3.4)
+    for axis, (title, curves) in zip(axes, series.items(), strict=False):
         for method, style in _styles(curves).items():
             snrs, (values, lows, highs) = (
                 list(curves[method]),
@@ -79,10 +79,10 @@ def accuracy_against_snr(panels: dict[str, dict[str, dict[str, Estimate]]]) -> F
     return figure
 
 
-def stream_measure(panels: dict[str, dict[str, tuple[float, float]]], label: str) -> Figure:
+def stream_measure(series: dict[str, dict[str, tuple[float, float]]], label: str) -> Figure:
     """The full band's and the sub-band's values, by panel and SNR."""
-    figure, axes = _panels(len(panels), height=2.2)
-    for axis, (title, pairs) in zip(axes, panels.items(), strict=False):
+    figure, axes = panels(len(series), height=2.2)
+    for axis, (title, pairs) in zip(axes, series.items(), strict=False):
         for index, (band, style) in enumerate(_styles(["full-band", "sub-band"]).items()):
             axis.plot(list(pairs), [pair[index] for pair in pairs.values()], label=band, **style)
         axis.set(title=title, xlabel="SNR (dB)")
@@ -98,7 +98,7 @@ def rejection_region(mixtures: Mixtures, state: int, alpha: float, title: str) -
     means, variances = mixtures.means[rows, :1], mixtures.variances[rows, :1]
     gaussians = np.exp(-0.5 * (x - means) ** 2 / variances) / np.sqrt(2 * np.pi * variances)
     density, garbage = mixtures.weights[rows] @ gaussians, alpha / (x[-1] - x[0])
-    figure, (axis,) = _panels(1, height=2.2)
+    figure, (axis,) = panels(1, height=2.2)
     rejected = (density <= garbage).tolist()
     axis.fill_between(
         x, 0, density.max() * 1.05, rejected, color="0.9", lw=0, label="rejection region"
@@ -112,7 +112,7 @@ def rejection_region(mixtures: Mixtures, state: int, alpha: float, title: str) -
 
 
 def rankings(methods: list[str], top_percent: Array, bottom_percent: Array) -> Figure:
-    figure, (axis,) = _panels(1, height=0.4 * len(methods) + 0.3)
+    figure, (axis,) = panels(1, height=0.4 * len(methods) + 0.3)
     places = np.arange(len(methods))
     axis.barh(places - 0.2, top_percent, 0.38, color=COLOURS[0], label="top ranked")
     axis.barh(
@@ -146,7 +146,7 @@ def confusions(pairs: dict[str, pd.DataFrame]) -> Figure:
 def accuracy_per_speaker(accuracy: pd.DataFrame) -> Figure:
     """A row for each speaker and a column for each method."""
     accuracy = accuracy.loc[accuracy.mean(axis=1).sort_values().index[:MOST_SPEAKERS]]
-    figure, (axis,) = _panels(1, height=0.22 * len(accuracy) + 1)
+    figure, (axis,) = panels(1, height=0.22 * len(accuracy) + 1)
     for method, style in _styles(accuracy.columns).items():
         axis.plot(
             accuracy[method],
@@ -164,13 +164,13 @@ def accuracy_per_speaker(accuracy: pd.DataFrame) -> Figure:
 def spectrograms(clean: Array, noisy: Array, mask: Array, centres_hz: Array) -> Figure:
     figure = Figure((9, 2.1), layout="constrained")
     extent = (0, len(clean) / 100, -0.5, len(centres_hz) - 0.5)
-    panels = {
+    pictures = {
         "Clean": (clean, "cividis"),
         "As heard": (noisy, "cividis"),
         "Mask (reliable is black)": (mask, "Greys"),
     }
     axes = figure.subplots(1, 3, sharey=True)
-    for axis, (title, (cells, colours)) in zip(axes, panels.items(), strict=True):
+    for axis, (title, (cells, colours)) in zip(axes, pictures.items(), strict=True):
         top = 1 if cells is mask else noisy.max()
         axis.imshow(
             cells.T,

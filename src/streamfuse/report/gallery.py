@@ -14,7 +14,6 @@ from streamfuse.methods.method import settled
 from streamfuse.methods.recogniser import Recogniser
 from streamfuse.methods.sensitivity import SensitivitySums, in_percent
 from streamfuse.report import figures
-from streamfuse.results.outcomes import Estimate
 from streamfuse.results.scores import Scores
 from streamfuse.results.scoring import align
 from streamfuse.results.tables import Tables
@@ -24,7 +23,7 @@ GAP = "(none)"
 
 class Gallery:
     def __init__(self, scores: Scores, rejection_model: Path | None) -> None:
-        self.scores, self.outcomes, self.rejection_model = scores, scores.pooled(), rejection_model
+        self.scores, self.outcomes, self.rejection_model = scores, scores.pooled, rejection_model
         tables = Tables(scores.experiment)
         self.labels, self.ranked = tables.labels, tables.ranked
         self.hard_conditions = self.outcomes.noisy or self.outcomes.conditions
@@ -53,7 +52,7 @@ class Gallery:
         return figures.accuracy_against_snr(
             {
                 series: {
-                    label: {c.snr: Estimate.of(self.outcomes.accuracy(method, [c])) for c in each}
+                    label: {c.snr: self.outcomes.estimated_accuracy(method, [c]) for c in each}
                     for method, label in self.labels.items()
                 }
                 for series, each in self.panels.items()

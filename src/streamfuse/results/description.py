@@ -50,7 +50,12 @@ def _departures(scores: Scores) -> Iterator[str]:
 
 
 def caveats(scores: Scores) -> list[str]:
-    return [*_departures(scores), *_from_each_seed(scores, [c.caveats for c in scores.corpora])]
+    reading = f"Accuracies are those of the reading {scores.experiment.readings[0]}."
+    return [
+        *_departures(scores),
+        reading,
+        *_from_each_seed(scores, [c.caveats for c in scores.corpora]),
+    ]
 
 
 def sets_table(scores: Scores) -> Table:

@@ -1,56 +1,43 @@
-"""An experiment's word counts by utterance, and the paired bootstrap over them."""
+"""An experiment's word counts by utterance under one reading, and statistics of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from streamfuse.arrays import Array
 from streamfuse.conditions import CLEAN, Condition
 from streamfuse.methods.sensitivity import SensitivitySums
-from streamfuse.seeds import random_for
+from streamfuse.results.intervals import Estimate, Jackknife
 from streamfuse.storage.store import Entry
 
-RESAMPLES = 2000
-MIN_SPEAKERS = 10  # with fewer, utterances are resampled
+MANY_SPEAKERS = 10
 Cell = tuple[str, Condition]  # a method in a condition
-
-
-class Estimate(NamedTuple):
-    """A value with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-    @classmethod
-    def of(cls, draws: Array) -> Estimate:
-        return cls(float(draws[0]), *map(float, np.percentile(draws[1:], [2.5, 97.5])))
 
 
 @dataclass
 class Outcomes:
-    """Statistics come as draws: the observed value, then its value in each resample.
-
-    Every draw uses the same resample for all methods and conditions, so differences are paired.
-    """
+    """Statistics come as the draws of a `Jackknife`."""
 
     utterances: Sequence[Entry]
     # (utterances, 4): hits, substitutions, deletions and insertions
     counts: Mapping[Cell, Array]
-    seed: int
+    seeds: Sequence[int]  # of each utterance
+    has_unseen_speakers: bool  # none of whom is in the training set
     sensitivities: Mapping[Condition, Sequence[SensitivitySums]] = field(default_factory=dict)
+    mean_masks: Mapping[str, float] = field(default_factory=dict)  # by method; the seeds' highest
 
     @classmethod
     def pooled(cls, runs: Sequence[Outcomes]) -> Outcomes:
-        """Several seeds as one test set. An utterance that they share is still resampled as one."""
+        """Several seeds as one test set. An utterance that they share still counts as one unit."""
         return cls(
             [each for run in runs for each in run.utterances],
             {cell: np.concatenate([run.counts[cell] for run in runs]) for cell in runs[0].counts},
-            runs[0].seed,
+            [seed for run in runs for seed in run.seeds],
+            all(run.has_unseen_speakers for run in runs),
             {c: [x for run in runs for x in run.sensitivities[c]] for c in runs[0].sensitivities},
+            {name: max(run.mean_masks[name] for run in runs) for name in runs[0].mean_masks},
         )
 
     @cached_property
@@ -65,32 +52,31 @@ class Outcomes:
     def words(self) -> Array:
         return np.asarray(next(iter(self.counts.values()))[:, :3].sum(axis=1))
 
+    @cached_property
+    def speakers(self) -> int:
+        return len({each.speaker for each in self.utterances})
+
     @property
     def unit(self) -> str:
-        speakers = {each.speaker for each in self.utterances}
-        return "speakers" if len(speakers) >= MIN_SPEAKERS else "utterances"
+        """Unseen speakers stand for other speakers, however few they are."""
+        fewest = 2 if self.has_unseen_speakers else MANY_SPEAKERS
+        return "speakers" if self.speakers >= fewest else "utterances"
+
+    @property
+    def varied(self) -> str:
+        """What the intervals allow for."""
+        return self.unit + (" and seeds" if len(set(self.seeds)) > 1 else "")
 
     @cached_property
-    def _units(self) -> Array:
-        """The number of each utterance's unit."""
-        if self.unit == "speakers":
-            return np.unique([each.speaker for each in self.utterances], return_inverse=True)[1]
-        numbers: dict[str, int] = {}
-        return np.array([numbers.setdefault(each.id, len(numbers)) for each in self.utterances])
-
-    @cached_property
-    def _weights(self) -> Array:
-        size, random = int(self._units.max()) + 1, random_for(self.seed, "bootstrap")
-        return np.vstack(
-            [np.ones(size), random.multinomial(size, np.full(size, 1 / size), RESAMPLES)]
-        )
+    def jackknife(self) -> Jackknife:
+        by_speaker = self.unit == "speakers"
+        units = [each.speaker if by_speaker else each.id for each in self.utterances]
+        return Jackknife([np.array(units), np.array(self.seeds)])
 
     def ratio(self, numerators: Array, denominators: Array) -> Array:
         """Draws of a percentage, from each utterance's part of it."""
-        top, bottom = (
-            self._weights @ np.bincount(self._units, x) for x in (numerators, denominators)
-        )
-        return np.asarray(100 * top / np.maximum(bottom, 1e-12))
+        top, bottom = map(self.jackknife.totals, (numerators, denominators))
+        return np.asarray(100 * top / np.where(bottom > 0, bottom, np.inf))
 
     def net_hits(self, method: str, condition: Condition) -> Array:
         counts = self.counts[method, condition]
@@ -101,15 +87,9 @@ class Outcomes:
         total = np.sum([self.net_hits(method, condition) for condition in conditions], axis=0)
         return self.ratio(total, self.words * len(conditions))
 
-    def lead(
-        self, method: str, rivals: Sequence[str], conditions: Sequence[Condition]
-    ) -> Array | None:
-        """Draws of the method's accuracy minus the best rival's, if all of them were run."""
-        cells = [(name, condition) for name in (method, *rivals) for condition in conditions]
-        if not cells or any(cell not in self.counts for cell in cells):
-            return None
-        best = np.max([self.accuracy(rival, conditions) for rival in rivals], axis=0)
-        return np.asarray(self.accuracy(method, conditions) - best)
+    def estimated_accuracy(self, method: str, conditions: Sequence[Condition]) -> Estimate:
+        estimate = self.jackknife.estimate(self.accuracy(method, conditions))
+        return estimate._replace(high=min(estimate.high, 100.0))
 
     def ranks(self, methods: Sequence[str], condition: Condition) -> tuple[Array, Array]:
         """Whether each method is top and bottom ranked on each utterance. Ties count for each."""

@@ -6,10 +6,11 @@ from typing import Any
 from streamfuse.conditions import CLEAN
 from streamfuse.corpus.summary import ManifestRow
 from streamfuse.experiment import Experiment
-from streamfuse.results.outcomes import Estimate, Outcomes
+from streamfuse.results.claims import as_in_the_paper
+from streamfuse.results.outcomes import Outcomes
 from streamfuse.results.scores import Scores, runs_of
 from streamfuse.results.scoring import Counts
-from streamfuse.studies import STUDIES, as_in_the_paper
+from streamfuse.studies import STUDIES
 
 Rows = Iterator[Sequence[Any]]
 ACCURACY_COLUMNS = (
@@ -26,7 +27,7 @@ def _cells(experiment: Experiment, outcomes: Outcomes, *run: object) -> Rows:
             *(experiment.name, method, origins[method], condition.noise, condition.snr),
             outcomes.words.sum(),
             *counts.sum(axis=0),
-            *Estimate.of(outcomes.accuracy(method, [condition])),
+            *outcomes.estimated_accuracy(method, [condition]),
             STUDIES[experiment.study].accuracies.get(as_in_the_paper(method, condition)),
             *run,
             *condition.further.values(),
@@ -35,7 +36,7 @@ def _cells(experiment: Experiment, outcomes: Outcomes, *run: object) -> Rows:
 
 def accuracy_rows(scores: Scores) -> Rows:
     yield *ACCURACY_COLUMNS, *CLEAN.further
-    yield from _cells(scores.experiment, scores.pooled())
+    yield from _cells(scores.experiment, scores.pooled)
 
 
 def run_rows(scores: Scores) -> Rows:
@@ -76,7 +77,7 @@ def ranking_rows(outcomes: Outcomes, methods: list[str]) -> Rows:
 
 def tuned_rows(scores: Scores) -> Rows:
     yield TUNED_COLUMNS
-    for run, method, choices, dev_accuracy in scores.tuned:
+    for run, method, choices, dev_accuracy, _ in scores.tuned:
         cells = [
             (name, str(choice.value), " ".join(map(str, choice.grid)))
             for name, choice in choices.items()

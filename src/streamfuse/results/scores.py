@@ -1,7 +1,7 @@
 """All that an experiment found, as data. Its tables, figures and page are drawn from it."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +56,7 @@ class Tuned(NamedTuple):
     method: str
     choices: dict[str, Choice]
     dev_accuracy: float
+    mean_mask: float | None
 
 
 @cache
@@ -88,8 +89,10 @@ class Scores:
                 cell: np.array([*map(_counts, said, texts, strict=True)])
                 for cell, texts in self.texts(run).items()
             },
-            run.seed,
+            [run.seed] * len(test),
+            self.corpus(run.seed).has_unseen_speakers,
             {at.condition: sums for at, sums in measured if at.run == run},
+            {x.method: x.mean_mask for x in self.tuned if x.run == run and x.mean_mask is not None},
         )
 
     @property
@@ -97,5 +100,11 @@ class Scores:
         """Those of the first reading, which the tables pool."""
         return [Run(self.experiment.readings[0], seed) for seed in self.experiment.seeds]
 
+    def under(self, reading: str) -> Outcomes:
+        """Pooled over the seeds."""
+        runs = (Run(reading, seed) for seed in self.experiment.seeds)
+        return Outcomes.pooled([*map(self.outcomes, runs)])
+
+    @cached_property
     def pooled(self) -> Outcomes:
-        return Outcomes.pooled([*map(self.outcomes, self.main_runs)])
+        return self.under(self.experiment.readings[0])

@@ -8,10 +8,11 @@ from streamfuse.conditions import CLEAN, by_series
 from streamfuse.corpus.formats import FORMATS
 from streamfuse.experiment import Contender, Experiment
 from streamfuse.methods.sensitivity import in_percent
+from streamfuse.results.claim_tables import claim_table_titles
+from streamfuse.results.claims import as_in_the_paper
 from streamfuse.results.formats import PUBLISHED, Table
-from streamfuse.results.outcomes import Estimate, Outcomes
-from streamfuse.results.verdicts import verdict_on
-from streamfuse.studies import STUDIES, AccuracyTable, RankingTable, as_in_the_paper
+from streamfuse.results.outcomes import Outcomes
+from streamfuse.studies import STUDIES, AccuracyTable, RankingTable
 
 Filling = Callable[[Outcomes, str], Table]  # given also the corpus's name, for the note
 
@@ -31,9 +32,14 @@ class Tables:
         self.labels = {each.name: label_of(each) for each in experiment.contenders}
         self.ranked = self.study.ranked(experiment.ranked)
 
+    @property
+    def names(self) -> list[str]:
+        """The settings alone decide which there are."""
+        return [*claim_table_titles(self.experiment), *self.fillings()]
+
     def fillings(self) -> dict[str, Filling]:
-        """By name, in the report's order. The settings alone decide which there are."""
-        found: dict[str, Filling] = {"verdicts": self._verdicts, "headline": self._headline}
+        """The tables of the first reading, by name, in the report's order."""
+        found: dict[str, Filling] = {"headline": self._headline}
         conditions = self.experiment.conditions
         for plan in (plan for plan in self.study.tables(conditions) if plan.conditions):
             if isinstance(plan, RankingTable) and self.ranked:
@@ -50,12 +56,6 @@ class Tables:
         papers = FORMATS[self.study.corpus_format].title
         return f"{corpus}. In brackets: published, on {papers} with NOISEX-92."
 
-    def _verdicts(self, outcomes: Outcomes, corpus: str) -> Table:
-        claims = self.study.claims(outcomes, self.ranked)
-        rows = [verdict_on(claim, outcomes)._asdict() for claim in claims]
-        note = f"{corpus}. Effects are in points, with 95% intervals from a paired bootstrap"
-        return Table("verdicts", "The paper's claims", rows, f"{note} over {outcomes.unit}.")
-
     def _headline(self, outcomes: Outcomes, corpus: str) -> Table:
         rows = []
         for each in self.experiment.contenders:
@@ -63,11 +63,11 @@ class Tables:
             if CLEAN in outcomes.conditions:
                 row["clean"] = float(outcomes.accuracy(each.name, [CLEAN])[0])
             if outcomes.noisy:
-                mean, low, high = Estimate.of(outcomes.accuracy(each.name, outcomes.noisy))
+                mean, low, high = outcomes.estimated_accuracy(each.name, outcomes.noisy)
                 row |= {"in noise": mean, "95% interval": f"{low:.1f} to {high:.1f}"}
             rows.append(row)
         title = "Word accuracy (%), clean and averaged over the noisy conditions"
-        return Table("headline", title, rows, f"{corpus}.")
+        return Table("headline", title, rows, f"{corpus}. Intervals are over {outcomes.varied}.")
 
     def _accuracies(self, plan: AccuracyTable, outcomes: Outcomes, corpus: str) -> Table:
         rows = []

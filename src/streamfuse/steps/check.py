@@ -41,6 +41,7 @@ def run(
     bandwidths |= {f"The noise {name}": noise.bandwidth_hz for name, noise in by_name.items()}
     trained, rate = check.trained_words(utterances["train"], states), stores["train"].rate
     irregularities = summary.irregularities(manifest, utterances, trained)
+    speaker_caveats = list(summary.speaker_caveats(utterances))
     result = Checked(
         rate,
         sets={split: summary.set_summary(store) for split, store in stores.items()},
@@ -48,7 +49,7 @@ def run(
         left_out=manifest.left_out + summary.untrainable(utterances["train"], states),
         irregularities=irregularities,
         caveats=[
-            *summary.speaker_caveats(utterances),
+            *speaker_caveats,
             *summary.bandwidth_caveats(bandwidths, rate),
             *corpus.caveats,
             *summary.in_short(irregularities),
@@ -61,5 +62,6 @@ def run(
             )
             for u in manifest.utterances
         ],
+        has_unseen_speakers=not speaker_caveats,
     )
     write_value(checked, result)

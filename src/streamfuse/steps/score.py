@@ -7,8 +7,9 @@ from streamfuse.experiment import Experiment
 from streamfuse.methods.model_file import read_description
 from streamfuse.methods.sensitivity import SensitivitySums
 from streamfuse.results import description, rows
+from streamfuse.results.claim_tables import claim_tables, limits_of, testable_claims
 from streamfuse.results.formats import Table, as_csv
-from streamfuse.results.overview import Overview
+from streamfuse.results.overview import Overview, ShownClaim
 from streamfuse.results.scores import Scores, Tuned, places_of, tuned_methods
 from streamfuse.results.tables import Tables
 from streamfuse.storage.values import read_value, write_value
@@ -31,13 +32,9 @@ def _tuned_table(scores: Scores) -> Table:
 
 
 def _overview(scores: Scores) -> Overview:
-    experiment, outcomes, corpus = (
-        scores.experiment,
-        scores.pooled(),
-        description.corpus_name(scores),
-    )
+    experiment, corpus = scores.experiment, description.corpus_name(scores)
     tables = Tables(experiment)
-    filled = [fill(outcomes, corpus) for fill in tables.fillings().values()]
+    filled = [fill(scores.pooled, corpus) for fill in tables.fillings().values()]
     set_up = [
         table for table in (_tuned_table(scores), description.sets_table(scores)) if table.rows
     ]
@@ -47,8 +44,13 @@ def _overview(scores: Scores) -> Overview:
         corpus,
         description.caveats(scores),
         tables.labels,
-        filled + set_up,
+        claim_tables(scores, corpus) + filled + set_up,
         as_csv(rows.accuracy_rows(scores)),
+        limits_of(scores),
+        [
+            ShownClaim(each.name, each.text, each.measure, each.region)
+            for each in testable_claims(experiment)
+        ],
     )
 
 
@@ -65,7 +67,7 @@ def run(
         corpora,
         [_hypotheses(path, by_seed[place.run.seed]) for path, place in decoded],
         [read_value(path, list[SensitivitySums]) for path in sensitivities],
-        [Tuned(*which, about.tuned, about.dev_accuracy) for which, about in tuned],
+        [Tuned(*which, about.tuned, about.dev_accuracy, about.mean_mask) for which, about in tuned],
     )
     write_value(scores, found)
     write_value(overview, _overview(found))

@@ -24,7 +24,8 @@ def run(
     write_page(page, "index.html", asked=asked, earlier=earlier)
     results = overviews[0].parents[2]
     texts = [
-        "\n".join([f"{about.name}: {about.table('headline').plain()}", *about.caveats])
+        f"{about.name}: {about.table('headline').plain()}\n"
+        + "\n".join([*about.caveats, *about.verdict_lines()])
         for about in asked
     ]
     places = ", ".join(f"{results / about.name}/" for about in asked)

@@ -22,7 +22,7 @@ def run(
         accuracy: as_csv(rows.accuracy_rows(found)),
         runs: as_csv(rows.run_rows(found)),
         utterances: as_csv(rows.utterance_rows(found)),
-        rankings: as_csv(rows.ranking_rows(found.pooled(), ranked)),
+        rankings: as_csv(rows.ranking_rows(found.pooled, ranked)),
         tuned: as_csv(rows.tuned_rows(found)),
         manifest: as_csv(rows.manifest_rows(found)),
         timings: as_csv(bookkeeping.timing_rows(jobs)),

@@ -13,7 +13,7 @@ from streamfuse.arrays import Array
 from streamfuse.errors import InputError
 from streamfuse.storage.values import as_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # a method of format 1 lacks subtracted_by and coupling, which have defaults
 
 
 @contextmanager

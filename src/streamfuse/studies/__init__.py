@@ -1,17 +1,16 @@
 """The papers that are replicated. Each module here defines a `STUDY`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from streamfuse.conditions import Condition
 from streamfuse.methods.method import Method
 from streamfuse.parts import Parts
-from streamfuse.results.outcomes import Cell, Outcomes
-from streamfuse.results.verdicts import Claim
+from streamfuse.results.claims import Claim
+from streamfuse.results.outcomes import Cell
 
-# Our generated noises, and the NOISEX-92 ones whose published figures stand beside them.
-STANDS_FOR = {"hiss": "white", "engine": "f16", "workshop": "factory1"}
+SUBTRACTION = "subtraction"  # the one choice that an experiment can also make for itself
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,8 @@ class Reading:
     """One way to settle what a paper leaves open."""
 
     name: str
+    choice: str  # the one in which it differs from the study's first reading
+    meaning: str
     applied_to: Callable[[Method], Method] = lambda method: method
 
 
@@ -53,19 +54,19 @@ class Study:
 
     readings: list[Reading]
     tables: Callable[[list[Condition]], Iterable[AccuracyTable | RankingTable]]
-    claims: Callable[[Outcomes, list[str]], Iterable[Claim]]  # given the methods that are ranked
+    claims: Callable[[list[Condition], list[str]], Iterable[Claim]]  # given also the ranked methods
     accuracies: Mapping[Cell, float]  # as published
     ranks: Mapping[Cell, tuple[float, float]] = field(default_factory=dict)  # % top and bottom
     ranked_methods: Sequence[str] = ()  # if the paper ranks only some
+    also_reads: Callable[[Method], bool] = lambda method: False  # others that follow the readings
+
+    @property
+    def papers_methods(self) -> set[str]:
+        return {method for method, _ in self.accuracies}
 
     def ranked(self, rankable: list[str]) -> list[str]:
         papers = [method for method in rankable if method in self.ranked_methods]
         return papers if len(papers) > 1 else rankable
-
-
-def as_in_the_paper(method: str, condition: Condition) -> Cell:
-    """The cell whose published figure stands beside this one."""
-    return method, replace(condition, noise=STANDS_FOR.get(condition.noise, condition.noise))
 
 
 def printed(rows: Mapping[str, str], conditions: Sequence[Condition]) -> dict[Cell, float]:

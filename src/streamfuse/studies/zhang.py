@@ -1,20 +1,31 @@
 """Zhang's feature component rejection, on connected digits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from streamfuse.arrays import Array
-from streamfuse.conditions import CLEAN, Condition, crossed
+from streamfuse.conditions import CLEAN, Condition, by_series, crossed
+from streamfuse.methods.method import Method
 from streamfuse.methods.sensitivity import SensitivitySums
+from streamfuse.results.claims import (
+    BEATS,
+    COSTS_LITTLE,
+    MATCHES,
+    SIMILAR,
+    Claim,
+    Contrast,
+    Part,
+    accuracy_lead,
+)
 from streamfuse.results.outcomes import Outcomes
-from streamfuse.results.verdicts import BEATS, COSTS_LITTLE, MATCHES, SIMILAR, Claim
-from streamfuse.studies import AccuracyTable, Reading, Study, printed
+from streamfuse.studies import SUBTRACTION, AccuracyTable, Reading, Study, printed
 
 NOISES = ["white", "f16", "factory1"]
 SNRS_DB = [None, 20.0, 15.0, 10.0, 5.0]
 # Tables I and II: clean, then each noise at each SNR.
-ACCURACIES = {
+PRINTED = {
     "baseline": "99.1  64.6 42.6 21.8 11.9  96.3 89.7 65.3 29.3  96.3 87.4 60.6 26.8",
     "ss": "99.1  93.6 88.2 72.1 42.6  92.6 91.0 84.5 64.5  87.5 86.6 81.7 64.3",
     "soft-decision": "97.7  96.6 92.5 81.1 55.8  97.6 96.1 90.7 72.8  97.4 95.0 88.5 67.5",
@@ -22,6 +33,38 @@ ACCURACIES = {
     "rejection-fullband": "98.6  95.5 91.6 79.4 54.6  97.1 94.9 88.7 70.8  97.1 94.3 87.7 70.2",
     "rejection-subband": "98.0  95.6 89.5 74.7 48.1  97.5 96.1 91.6 73.0  96.6 93.4 86.2 63.5",
 }
+ACCURACIES = printed(PRINTED, crossed(NOISES, SNRS_DB))
+ALL_ONES = 0.999  # a soft mask's mean
+
+
+def _subtracting(*kinds: str) -> Callable[[Method], Method]:
+    front_ends = tuple(f"subtracted-{kind}" for kind in kinds)
+    return lambda method: (
+        replace(method, subtracted_by=front_ends) if method.subtraction else method
+    )
+
+
+SUBTRACTIONS = {
+    "power": "Textbook subtraction on the power spectrum, with a floor of 0.01",
+    "power-gentle": "Subtraction on the power spectrum, with a floor of 0.1",
+    "mel": "Subtraction on the mel filter outputs, with a floor of 0.1",
+    "mel-gentle": "Subtraction on the mel filter outputs, with a floor of 0.3",
+}
+READINGS = [
+    *(Reading(name, SUBTRACTION, text, _subtracting(name)) for name, text in SUBTRACTIONS.items()),
+    Reading(
+        "best-each",
+        SUBTRACTION,
+        "Each method takes whichever of those four is best for it on the development set",
+        _subtracting(*SUBTRACTIONS),
+    ),
+    Reading(
+        "no-penalty",
+        "word penalty",
+        "No word penalty, as in HTK by default. The other readings tune it",
+        lambda method: replace(_subtracting("power")(method), penalty=0.0),
+    ),
+]
 
 
 def tables(conditions: list[Condition]) -> Iterator[AccuracyTable]:
@@ -39,49 +82,94 @@ def tables(conditions: list[Condition]) -> Iterator[AccuracyTable]:
     )
 
 
-def _sensitivity_drop(outcomes: Outcomes) -> Array | None:
+def _lead(label: str, method: str, rivals: list[str], conditions: list[Condition]) -> list[Part]:
+    """A part, if there are conditions for it."""
+    if not conditions:
+        return []
+    return [Part(label, [accuracy_lead(ACCURACIES, method, x, conditions) for x in rivals])]
+
+
+def _mask_is_all_ones(outcomes: Outcomes) -> str:
+    if outcomes.mean_masks.get("soft-decision", 0) < ALL_ONES:
+        return ""
+    return "It is not tested where the tuned soft mask is all ones, which makes soft decision ss."
+
+
+def _equation_9(outcomes: Outcomes) -> tuple[Array, Array]:
+    """Draws of the mean fall in each stream's sensitivity, for each component that is rejected."""
     if not outcomes.sensitivities:
-        return None
+        return (outcomes.ratio(0 * outcomes.words, outcomes.words),) * 2
     # Each field becomes an array over the utterances, summed over the conditions.
     sums = SensitivitySums(*np.array([*outcomes.sensitivities.values()]).sum(axis=0).T)
-    if not (np.any(sums.frames_less) and np.any(sums.frames_more)):
-        return None
-    less = outcomes.ratio(np.asarray(sums.sensitivity_less), np.asarray(sums.frames_less))
-    more = outcomes.ratio(np.asarray(sums.sensitivity_more), np.asarray(sums.frames_more))
-    return np.asarray(less - more)
+    return (
+        outcomes.ratio(np.asarray(sums.fullband_lowering), np.asarray(sums.fullband_rejections)),
+        outcomes.ratio(np.asarray(sums.subband_lowering), np.asarray(sums.subband_rejections)),
+    )
 
 
-def claims(outcomes: Outcomes, ranked: list[str]) -> Iterator[Claim]:
-    for text, method, rival, test in (
-        ("Rejection beats subtraction", "rejection", "ss", BEATS),
-        ("Soft decision (a reconstruction) beats subtraction", "soft-decision", "ss", BEATS),
-        (
-            "Rejection and soft decision (a reconstruction) are similar",
-            "rejection",
-            "soft-decision",
-            SIMILAR,
-        ),
-    ):
-        draws = outcomes.lead(method, [rival], outcomes.noisy)
-        yield Claim(text, f"{method} minus {rival}, in noise", test, draws)
+def claims(conditions: list[Condition], ranked: list[str]) -> Iterator[Claim]:
+    noisy = [each for each in conditions if each.snr_db is not None]
+    clean = [each for each in conditions if each == CLEAN]
     yield Claim(
-        "The more of a stream is rejected, the lower its sensitivity (equation 9)",
-        "The full band's sensitivity in frames where it is the less rejected stream, "
-        "minus that where it is the more rejected",
+        "rejection-beats-subtraction",
+        "Rejection beats subtraction",
+        "rejection minus ss",
         BEATS,
-        _sensitivity_drop(outcomes),
+        ["rejection", "ss"],
+        _lead("in noise", "rejection", ["ss"], noisy),
     )
     yield Claim(
-        "Two streams match or beat the better single one",
-        "rejection minus the better single stream, in noise",
+        "soft-decision-beats-subtraction",
+        "Soft decision (a reconstruction) beats subtraction",
+        "soft-decision minus ss",
+        BEATS,
+        ["soft-decision", "ss"],
+        _lead("in noise", "soft-decision", ["ss"], noisy),
+        _mask_is_all_ones,
+    )
+    yield Claim(
+        "rejection-like-soft-decision",
+        "Rejection and soft decision (a reconstruction) are similar",
+        "rejection minus soft-decision",
+        SIMILAR,
+        ["rejection", "soft-decision"],
+        _lead("in noise", "rejection", ["soft-decision"], noisy),
+        _mask_is_all_ones,
+    )
+    yield Claim(
+        "equation-9",
+        "Rejecting a component lowers its stream's sensitivity in that frame (equation 9)",
+        "the stream's sensitivity with a rejected component put back, minus that without it",
+        BEATS,
+        ["rejection"],
+        [
+            Part("in the full band", [Contrast(lambda outcomes: _equation_9(outcomes)[0])]),
+            Part("in the sub-band", [Contrast(lambda outcomes: _equation_9(outcomes)[1])]),
+        ],
+        lambda outcomes: "" if outcomes.sensitivities else "rejection is not the paper's method.",
+    )
+    single = ["rejection-fullband", "rejection-subband"]
+    yield Claim(
+        "two-streams",
+        "Two streams match or beat the better single one in each noise",
+        "rejection minus the better single stream",
         MATCHES,
-        outcomes.lead("rejection", ["rejection-fullband", "rejection-subband"], outcomes.noisy),
+        ["rejection", *single],
+        [
+            part
+            for noise, series in by_series(noisy).items()
+            for part in _lead(f"in {noise}", "rejection", single, series)
+        ],
     )
+    subtraction = _lead("subtraction's cost: ss minus baseline", "ss", ["baseline"], clean)
     yield Claim(
+        "clean-speech",
         "Rejection costs little on clean speech",
-        "rejection minus baseline, on clean speech",
+        "rejection minus ss on clean speech",
         COSTS_LITTLE,
-        outcomes.lead("rejection", ["baseline"], [CLEAN]),
+        ["rejection", "ss", "baseline"],
+        _lead("rejection's own cost", "rejection", ["ss"], clean)
+        + [part._replace(is_judged=False) for part in subtraction],
     )
 
 
@@ -92,12 +180,13 @@ STUDY = Study(
     training_utterances=8623,
     noises=NOISES,
     snrs_db=SNRS_DB,
-    methods=[*ACCURACIES, "vts", "adaptive"],
+    methods=[*PRINTED, "vts", "adaptive"],
     sample_rate=20000,
     mixtures=3,
     silence_factor=2,
-    readings=[Reading("mel-tuned")],  # subtraction on the mel filters, with one tuned floor
+    readings=READINGS,
     tables=tables,
     claims=claims,
-    accuracies=printed(ACCURACIES, crossed(NOISES, SNRS_DB)),
+    accuracies=ACCURACIES,
+    also_reads=lambda method: method.subtraction,
 )

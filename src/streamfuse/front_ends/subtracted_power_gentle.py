@@ -1,0 +1,6 @@
+"""Zhang's two streams after power subtraction with a high floor."""
+
+from streamfuse.features.subtraction import on_power_spectrum
+from streamfuse.front_ends.subtracted import subtracting
+
+FRONT_END = subtracting(on_power_spectrum, floor=0.1)
