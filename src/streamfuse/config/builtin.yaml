@@ -103,3 +103,9 @@ downloads:
   fsdd:
     - url: https://github.com/Jakobovski/free-spoken-digit-dataset/archive/26eb9aaf76e81b692f806f9140c2d2777410d7a1.zip
       recordings: 3000
+  arabic-commands:
+    - url: https://github.com/abdulkaderghandoura/arabic-speech-commands-dataset/archive/72f3438212ff6cf8fbe5ae8068361840646429bd.zip
+      recordings: 12008  # 8 are of background noise
+  speech-commands:
+    - url: https://storage.googleapis.com/download.tensorflow.org/data/speech_commands_test_set_v0.02.tar.gz
+      checksum: sha256:cc2a00c1147c2254e9be3fa0f779d8c17421dc349b86366567a8edfa9acd51df

@@ -16,11 +16,11 @@ from streamfuse.config.readings import readings_of, under_each_reading
 from streamfuse.corpus.formats import FORMATS, Corpus
 from streamfuse.corpus.listing import Rate
 from streamfuse.corpus.origins import NOISE_FILE, Download, Origin
-from streamfuse.corpus.transcripts import words_of
+from streamfuse.corpus.transcripts import as_one_word, words_of
 from streamfuse.corpus.vocabulary import GRID_SLOTS, GRID_STATES
 from streamfuse.errors import InputError
 from streamfuse.experiment import Contender, Experiment
-from streamfuse.hmm.model import Grammar, States
+from streamfuse.hmm.model import ONE_WORD, Grammar, States
 from streamfuse.methods.method import Method, Stream, Tunable
 from streamfuse.network.recipe import NETWORK, Network
 from streamfuse.plugins import is_own_file
@@ -72,6 +72,8 @@ def _corpus(settings: schema.Settings, name: str, study: Study) -> tuple[Corpus,
         given.pad,
         sizes=given.utterances.model_dump() if corpus_format.is_synthetic else {},
         has_grid_sentences=imitated.has_grid_sentences,
+        words=[as_one_word(word) or word for word in given.words],
+        join=given.join,
     )
     return corpus, download
 
@@ -146,15 +148,21 @@ def _contender(
 
 
 def _grammar(given: schema.Experiment, corpus: Corpus) -> Grammar:
+    corpus_format = FORMATS[corpus.format]
+    is_isolated = corpus_format.has_single_words and not corpus.is_joined
     if isinstance(given.grammar, list):
-        return [list(dict.fromkeys(words_of(" ".join(slot)))) for slot in given.grammar]
+        spelled = as_one_word if corpus_format.has_word_folders else str
+        slots = (" ".join(map(spelled, slot)) for slot in given.grammar)
+        return [list(dict.fromkeys(words_of(slot))) for slot in slots]
+    if given.grammar == "word" or (not given.grammar and is_isolated):
+        return ONE_WORD
     is_grid = given.grammar == "grid" if given.grammar else corpus.has_grid_sentences
     return GRID_SLOTS if is_grid else None
 
 
 def _states(given: schema.Experiment, corpus: Corpus) -> States:
     if isinstance(given.states, dict) and given.states:
-        return {" ".join(words_of(word)): count for word, count in given.states.items()}
+        return {as_one_word(word): count for word, count in given.states.items()}
     if isinstance(given.states, int):
         return given.states
     return GRID_STATES if given.states or corpus.has_grid_sentences else WORD_STATES

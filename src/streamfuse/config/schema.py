@@ -91,11 +91,13 @@ class Corpus(Section):
     test_speakers: Names = []
     test_per_speaker: Count | None = None
     pad: bool | None = None
+    words: Annotated[Names, or_else("a list of words, with true and false in quotes")] = []
+    join: bool | None = None
     utterances: SetSizes = SetSizes()
 
     @model_validator(mode="after")
     def _keys_apply(self) -> Self:
-        recorded = {"path", "speakers", "test_speakers", "test_per_speaker", "pad"}
+        recorded = {"path", "speakers", "test_speakers", "test_per_speaker", "pad", "words", "join"}
         foreign = recorded if FORMATS[self.format].is_synthetic else {"utterances"}
         if unused := self.model_fields_set & foreign:
             raise ValueError(f"{min(unused)} does not apply to a {self.format} corpus")
@@ -118,9 +120,9 @@ class Experiment(Section):
         or_else("grid, a number above 0, or a map from word to number"),
     ] = None
     grammar: Annotated[
-        list[Annotated[Names, Some]] | Literal["loop", "grid"] | None,
+        list[Annotated[Names, Some]] | Literal["loop", "word", "grid"] | None,
         Lower,
-        or_else("loop, grid, or a list of lists of words, with true and false in quotes"),
+        or_else("loop, word, grid, or a list of lists of words, with true and false in quotes"),
     ] = None
     subtraction_floor: Annotated[list[Share], Some, MayBeOpen] | None = None
     seed: Seeds | None = None

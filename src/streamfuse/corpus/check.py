@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from streamfuse.corpus.manifest import SET_NAMES, SPLITS
 from streamfuse.errors import Problem
-from streamfuse.hmm.model import Grammar, States
+from streamfuse.hmm.model import Grammar, States, slots_of
 from streamfuse.storage.store import Entry
 
 Sets = Mapping[str, list[Entry]]
@@ -65,4 +65,5 @@ def word_problems(sets: Sets, states: States, grammar: Grammar) -> Iterator[Prob
     if not isinstance(states, int):
         yield from _words_outside(sets["train"], states, "`states` gives this word no size")
     if grammar:
-        yield from _grammar_problems(sets, trained, grammar)
+        spoken = {word for split in SPLITS for each in sets[split] for word in each.words}
+        yield from _grammar_problems(sets, trained, slots_of(grammar, spoken))

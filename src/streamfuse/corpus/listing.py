@@ -45,12 +45,12 @@ def listed(
             rate.given(defaults.lowest_rate),
             seed if is_padded or is_synthetic else None,
             is_synthetic,
-            is_levelled=corpus_format.is_joined,
+            is_levelled=corpus.is_joined,
             is_padded=is_padded,
         )
         digest = None if is_synthetic else fingerprints.utterances(utterances)
         sets[split] = ListedSet(utterances, preparation, digest)
-    caveats = [
+    caveats = manifest.caveats + [
         f"The {SET_NAMES[split]} set was not padded: the recordings have their own noise."
         for split in SPLITS
         if defaults.wants_padding and split not in defaults.padded_sets

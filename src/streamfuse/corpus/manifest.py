@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,15 @@ from streamfuse.typed_files import read_decoded
 
 SPLITS = ("train", "dev", "test")
 SET_NAMES = {"train": "training", "dev": "development", "test": "test"}
-AUDIO_SUFFIXES = (".wav", ".flac", ".sph")
+SPLIT_NAMES = {
+    **{split: split for split in SPLITS},
+    **dict.fromkeys(("val", "valid", "validation", "development"), "dev"),
+    "training": "train",
+    "testing": "test",
+}
+AUDIO_SUFFIXES = (".wav", ".flac", ".sph")  # in which the public corpora come
+ALL_AUDIO_SUFFIXES = """.3gp .aac .aif .aifc .aiff .amr .ape .au .avi .caf .flac .m4a .mka .mkv .mov
+    .mp2 .mp3 .mp4 .oga .ogg .opus .rf64 .shn .snd .sph .w64 .wav .wave .webm .wma .wv""".split()
 UNKNOWN_SPEAKER = "unknown"
 
 
@@ -36,6 +44,7 @@ class Manifest:
     utterances: list[Utterance] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
     tags: set[str] = field(default_factory=set)  # which transcripts hold beside their words
     guessed_encodings: dict[str, str] = field(default_factory=dict)  # by file
 
@@ -51,7 +60,7 @@ class Manifest:
 
 
 def audio_files(
-    folder: Path, pattern: str, manifest: Manifest
+    folder: Path, pattern: str, manifest: Manifest, suffixes: Collection[str] = AUDIO_SUFFIXES
 ) -> Iterator[tuple[str, re.Match[str]]]:
     """Audio files at any depth whose lower-case path, less its suffix, ends in `pattern`."""
     ending, seen, odd = re.compile(f"(?:^|/){pattern}$"), set(), []
@@ -68,7 +77,7 @@ def audio_files(
         place = Path(os.path.abspath(parent)).as_posix().lower()
         for name in sorted(names):
             stem, suffix = os.path.splitext(name.lower())
-            if suffix in AUDIO_SUFFIXES and not name.startswith("."):
+            if suffix in suffixes and not name.startswith("."):
                 if match := ending.search(f"{place}/{stem}"):
                     yield os.path.join(parent, name), match
                 else:

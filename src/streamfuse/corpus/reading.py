@@ -10,6 +10,7 @@ from streamfuse.corpus.formats import FORMATS, Corpus
 from streamfuse.corpus.joining import joined
 from streamfuse.corpus.manifest import Manifest, Utterance
 from streamfuse.corpus.problems import grouped, some_of
+from streamfuse.corpus.single_words import keep_chosen_words
 from streamfuse.corpus.transcripts import folded_name
 from streamfuse.errors import InputError, Problem
 from streamfuse.limits import MAX_UTTERANCES, MAX_VOCABULARY
@@ -27,6 +28,8 @@ def as_found(corpus: Corpus, seed: int) -> Manifest:
     if not manifest.utterances:
         reasons = grouped(manifest.problems) or some_of(manifest.left_out)
         raise InputError(f"{path} holds no usable {corpus.format} recordings.\n{reasons}".strip())
+    if corpus.words or corpus.join:
+        keep_chosen_words(manifest, corpus)
     # A word that only the given test or development set has gets no model.
     trainable = (each for each in manifest.utterances if each.split in ("", "train"))
     for what, count, limit in (
@@ -76,7 +79,7 @@ def in_sets(manifest: Manifest, corpus: Corpus, seed: int, fingerprints: Fingerp
     utterances, copies = without_copies(utterances, fingerprints)
     manifest.left_out += copies
     utterances = splits.complete(utterances, seed)
-    if corpus_format.is_joined:
+    if corpus.is_joined:
         utterances = sorted(joined(utterances, seed))
     manifest.utterances = splits.trimmed(utterances, per_speaker, seed)
     if unused := Counter(each.split for each in manifest.utterances)[splits.UNUSED]:

@@ -38,6 +38,11 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(_bare, words)))
 
 
+def as_one_word(name: str) -> str:
+    """`Zoom in` is zoom_in: with a space, it would be two words wherever a transcript is text."""
+    return "_".join(words_of(name))
+
+
 def tags_of(text: str) -> list[str]:
     return TAG.findall(_normalised(text))
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from streamfuse.arrays import Array
 from streamfuse.hmm import model
-from streamfuse.hmm.model import Lexicon, Mixtures
+from streamfuse.hmm.model import Grammar, Lexicon, Mixtures, slots_of
 
 SILENCE, PAUSE = "SIL", "SP"  # words are in lower case, so these cannot clash
 MFCC_D_A = 6 | 0o400 | 0o1000
@@ -97,9 +97,7 @@ def dictionary_and_list(lexicon: Lexicon) -> tuple[str, str]:
     return "\n".join(entries) + "\n", "\n".join([SILENCE, PAUSE, *words]) + "\n"
 
 
-def word_network(
-    lexicon: Lexicon, transitions: Array, grammar: Sequence[Sequence[str]] | None, penalty: float
-) -> str:
+def word_network(lexicon: Lexicon, transitions: Array, grammar: Grammar, penalty: float) -> str:
     """Our grammar as a lattice, whose arcs carry the word penalty and the pause's odds."""
     nodes, arcs = ["!NULL"], []
 
@@ -118,7 +116,7 @@ def word_network(
     }  # we enter it anywhere for free
     enter, skip = np.log(transitions[model.TEE_ROW, [model.ENTER, model.SKIP]])
     here = first = branch(0, silence)
-    for index, slot in enumerate(grammar or [lexicon.words]):
+    for index, slot in enumerate(slots_of(grammar, lexicon.words)):
         here = branch(here, {PAUSE: enter, "!NULL": skip}) if index else here
         here = branch(here, {word_name(word): -penalty for word in slot if word in lexicon.lengths})
     if not grammar:

@@ -9,7 +9,7 @@ import numpy as np
 from streamfuse.arrays import Array
 from streamfuse.compute.jit import kernel
 from streamfuse.hmm import model
-from streamfuse.hmm.model import Lexicon
+from streamfuse.hmm.model import Grammar, Lexicon, slots_of
 
 NO_WORD = -1
 Arc = tuple[int, int, int, int]  # target, source, transition, word
@@ -146,8 +146,6 @@ def compile_transcript(lexicon: Lexicon, words: Sequence[str]) -> Graph:
     )
 
 
-def compile_grammar(lexicon: Lexicon, slots: Sequence[Sequence[str]] | None) -> Graph:
-    """Without slots, a loop over the vocabulary."""
-    if slots is None:
-        return compile_slots(lexicon, [lexicon.words], loop=True)
-    return compile_slots(lexicon, [[w for w in slot if w in lexicon.lengths] for slot in slots])
+def compile_grammar(lexicon: Lexicon, grammar: Grammar) -> Graph:
+    slots = [[w for w in slot if w in lexicon.lengths] for slot in slots_of(grammar, lexicon.words)]
+    return compile_slots(lexicon, slots, loop=grammar is None)

@@ -1,9 +1,9 @@
 """The parts of a model: which states there are, how they connect, and what they emit."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,15 @@ ENTER, SKIP = 0, 1  # columns of the tee's row
 SILENCE_EXIT = SILENCE_STATES  # a silence state's row: to each silence state, then out
 COLUMNS = SILENCE_STATES + 1
 
-Grammar = list[list[str]] | None  # the words of each slot; without slots, a loop of all words
+# The words of each slot; or any one word of the vocabulary; or, if None, a loop of them all.
+Grammar = list[list[str]] | Literal["word"] | None
+ONE_WORD: Final = "word"
 States = int | dict[str, int]  # of every word, or of each
+
+
+def slots_of(grammar: Grammar, vocabulary: Iterable[str]) -> list[list[str]]:
+    """A loop has one slot, which repeats."""
+    return [list(vocabulary)] if grammar is None or grammar == ONE_WORD else grammar
 
 
 class Mixtures(NamedTuple):

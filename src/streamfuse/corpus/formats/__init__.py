@@ -20,6 +20,17 @@ class Corpus:
     pad: bool | None = None
     sizes: dict[str, int] = field(default_factory=dict)  # of a synthetic corpus's sets
     has_grid_sentences: bool = False
+    words: list[str] = field(default_factory=list)  # to use; without any, all
+    join: bool | None = None
+
+    @property
+    def is_joined(self) -> bool:
+        return FORMATS[self.format].is_joined if self.join is None else self.join
+
+    @property
+    def is_cut_to_words(self) -> bool:
+        """Joined words must not bring the silence around them."""
+        return self.is_joined and not FORMATS[self.format].is_tightly_cut
 
     @property
     def location(self) -> Path:
@@ -34,7 +45,9 @@ class CorpusFormat:
     is_one_file: bool = False  # or its path is a folder
     is_synthetic: bool = False
     is_tightly_cut: bool = False  # so it needs padding
-    is_joined: bool = False  # its single words, into strings
+    has_single_words: bool = False
+    has_word_folders: bool = False  # whose names are one word each, spaces and all
+    is_joined: bool = False  # into strings, unless the experiment says otherwise
     has_grid_sentences: bool = False
     how_to_get: str = ""  # if it cannot be downloaded
     # Unless the experiment names its test speakers: the usual sets, and the usual test size.

@@ -33,5 +33,10 @@ def read(corpus: Corpus, seed: int) -> Manifest:
 
 
 FORMAT = CorpusFormat(
-    read, "AudioMNIST, joined into strings", rate=48000, is_tightly_cut=True, is_joined=True
+    read,
+    "AudioMNIST, joined into strings",
+    rate=48000,
+    is_tightly_cut=True,
+    has_single_words=True,
+    is_joined=True,
 )

@@ -17,5 +17,10 @@ def read(corpus: Corpus, seed: int) -> Manifest:
 
 
 FORMAT = CorpusFormat(
-    read, "FSDD, joined into strings", rate=8000, is_tightly_cut=True, is_joined=True
+    read,
+    "FSDD, joined into strings",
+    rate=8000,
+    is_tightly_cut=True,
+    has_single_words=True,
+    is_joined=True,
 )

@@ -8,19 +8,12 @@ from streamfuse.corpus.columns import Column, Row, Table
 from streamfuse.corpus.delimited import read_delimited
 from streamfuse.corpus.formats import Corpus, CorpusFormat
 from streamfuse.corpus.json_lines import read_json_lines
-from streamfuse.corpus.manifest import SPLITS, UNKNOWN_SPEAKER, Clip, Manifest, Utterance
+from streamfuse.corpus.manifest import SPLIT_NAMES, UNKNOWN_SPEAKER, Clip, Manifest, Utterance
 from streamfuse.corpus.segments import Segments
 from streamfuse.corpus.transcripts import tags_of, words_of
 from streamfuse.errors import InputError, Problem
 from streamfuse.limits import MAX_UTTERANCES
 from streamfuse.typed_files import PathFinder
-
-SPLIT_NAMES = {
-    **{split: split for split in SPLITS},
-    **dict.fromkeys(("val", "valid", "validation", "development"), "dev"),
-    "training": "train",
-    "testing": "test",
-}
 
 
 def _table(path: Path, manifest: Manifest) -> Table:
