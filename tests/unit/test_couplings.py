@@ -17,8 +17,10 @@ LEXICON, FRAMES = Lexicon({"a": 1, "b": 2, "c": 1, "d": 1}), 5
 @pytest.mark.parametrize("grammar", [None, [list("abcd"), list("abcd")]])
 @pytest.mark.parametrize("seed", range(4))
 def test_rescoring_matches_brute_force(grammar, seed):
-    lead, second = np.random.default_rng(seed).normal(0, 2, (2, FRAMES, LEXICON.state_count))
-    search = Search(compile_grammar(LEXICON, grammar), LEXICON.initial_transitions(), np.inf, 1.5)
+    random, transitions = np.random.default_rng(seed), LEXICON.initial_transitions()
+    lead, second = random.normal(0, 2, (2, FRAMES, LEXICON.state_count))
+    transitions *= random.uniform(0.5, 1, transitions.shape)  # or sentences would tie
+    search = Search(compile_grammar(LEXICON, grammar), transitions, np.inf, 1.5)
     best_of_each = {}
     for score, states, words in sorted(every_path(search.graph, search.weights, lead)):
         best_of_each[words] = score, states

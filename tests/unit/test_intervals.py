@@ -42,8 +42,7 @@ def test_intervals_cover_the_truth_with_three_seeds_and_six_speakers(by_speaker,
         covered.append(
             (alone.low < truth["a"] < alone.high, lead.low < truth["a"] - truth["b"] < lead.high)
         )
-    print(coverage := np.mean(covered, axis=0))
-    assert coverage.min() >= 0.9
+    assert np.mean(covered, axis=0).min() >= 0.9
 
 
 def test_one_grouping_gives_students_interval(random):
