@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import tarfile
 import time
 from email.utils import formatdate
 
@@ -123,6 +124,40 @@ def test_a_bad_download_names_the_address_and_setting(
     server.files["a.zip"] = archive({member: b"1"})
     with pytest.raises(InputError, match=f"(?s){server.url}/a.zip: .*{cause}.*the.setting"):
         fetch(**options)
+    assert list(tmp_path.rglob("*.wav")) == []
+
+
+def tarred(*names):
+    """With a link too."""
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as tar:
+        link = tarfile.TarInfo("link.wav")
+        link.type, link.linkname = tarfile.SYMTYPE, "../elsewhere.wav"
+        tar.addfile(link)
+        for member in map(tarfile.TarInfo, names):
+            member.size = len(AUDIO)
+            tar.addfile(member, io.BytesIO(AUDIO))
+    return data.getvalue()
+
+
+def test_a_tar_gives_its_recordings_and_lists_and_no_link(server, fetch, tmp_path):
+    server.files["a.tar.gz"] = tarred("./yes/a.wav", "./testing_list.txt", "./run.sh")
+    assert fetch("a.tar.gz", recordings=1) == [AUDIO]
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {"yes", "testing_list.txt"}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (tarred("../a.wav"), "outside its folder"),
+        (tarred("a.wav")[:-20], "not a sound tar.gz"),
+        (tarred("a.wav")[:-8] + bytes(8), "not a sound tar.gz"),
+    ],
+    ids=["outside", "cut", "damaged"],
+)
+def test_a_bad_tar_is_refused(server, fetch, tmp_path, content, cause):
+    server.files["a.tar.gz"] = content
+    with pytest.raises(InputError, match=cause):
+        fetch("a.tar.gz")
     assert list(tmp_path.rglob("*.wav")) == []
 
 
