@@ -20,15 +20,20 @@ def levelled(samples: Array) -> Array:
     return np.asarray(centred * (JOINED_RMS / (rms(centred) or 1)))
 
 
-def _room(speech: Array, count: int, rate: int, random: np.random.Generator) -> Array:
+def faint_room(speech: Array, count: int, rate: int, random: np.random.Generator) -> Array:
     return rms(speech) * 10 ** (random.uniform(*ROOM_DB) / 20) * room_noise(random, count, rate)
+
+
+def gap_lengths(pieces: int, rate: int, random: np.random.Generator) -> list[int]:
+    """Before, between and after so many pieces."""
+    edge = round(PAD_S * rate)
+    return [edge, *random.integers(round(MAX_GAP_S * rate), size=pieces - 1).tolist(), edge]
 
 
 def padded(pieces: list[Array], rate: int, random: np.random.Generator) -> Array:
     """Faint noise before, between and after the pieces, for noise estimates to listen to."""
-    edge = round(PAD_S * rate)
-    gaps = [edge, *random.integers(round(MAX_GAP_S * rate), size=len(pieces) - 1), edge]
-    room = _room(np.concatenate(pieces), sum(gaps), rate, random)
+    gaps = gap_lengths(len(pieces), rate, random)
+    room = faint_room(np.concatenate(pieces), sum(gaps), rate, random)
     first, *rest = np.split(room, np.cumsum(gaps)[:-1])
     following = [part for pair in zip(pieces, rest, strict=True) for part in pair]
     return np.concatenate([first, *following], dtype=np.float32)
@@ -37,4 +42,4 @@ def padded(pieces: list[Array], rate: int, random: np.random.Generator) -> Array
 def in_a_room(speech: Array, rate: int, random: np.random.Generator) -> Array:
     """Padded, with faint noise throughout: a synthesiser's pauses are digital silence."""
     samples = np.pad(speech, round(PAD_S * rate))
-    return np.asarray(samples + _room(speech, len(samples), rate, random), np.float32)
+    return np.asarray(samples + faint_room(speech, len(samples), rate, random), np.float32)

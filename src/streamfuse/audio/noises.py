@@ -29,6 +29,14 @@ def _shaped(random: np.random.Generator, count: int, rate: int, hz: Array, db: A
     return np.asarray(noise[:count] / noise.std())
 
 
+def with_spectrum(random: np.random.Generator, count: int, power: Array) -> Array:
+    """Gaussian noise with this power spectrum, given at even steps up to half the rate."""
+    size = 1 << int(count - 1).bit_length()
+    gain = np.sqrt(np.interp(np.fft.rfftfreq(size), np.linspace(0, 0.5, len(power)), power))
+    gain[0] = 0
+    return np.fft.irfft(gain * np.fft.rfft(random.standard_normal(size)))[:count]
+
+
 def room_noise(random: np.random.Generator, count: int, rate: int) -> Array:
     """Unit RMS, in a random colour: silence models trained on one colour hear words in others."""
     hz = np.geomspace(60, rate / 2, 8)

@@ -80,6 +80,10 @@ def defaults_for(corpus: Corpus, manifest: Manifest, fingerprints: Fingerprints)
     corpus_format = FORMATS[corpus.format]
     if corpus_format.is_synthetic:
         return Defaults(np.inf, False, [])
+    if corpus.is_spliced:  # its padding matches the recordings' own noise, so it hides none
+        sample = [] if corpus_format.rate else _sample(manifest, "train", fingerprints)
+        pad = corpus.pad is not False
+        return Defaults(_lowest_rate(manifest, fingerprints, sample), pad, [*SPLITS] if pad else [])
     if corpus_format.rate:  # a public corpus, of which we know the cutting too
         pad = corpus_format.is_tightly_cut if corpus.pad is None else corpus.pad
         return Defaults(_lowest_rate(manifest, fingerprints, []), pad, [*SPLITS] if pad else [])

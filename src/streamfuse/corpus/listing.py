@@ -45,8 +45,9 @@ def listed(
             rate.given(defaults.lowest_rate),
             seed if is_padded or is_synthetic else None,
             is_synthetic,
-            is_levelled=corpus.is_joined,
+            is_levelled=corpus.is_joined and not corpus.is_spliced,
             is_padded=is_padded,
+            is_spliced=corpus.is_spliced,
         )
         digest = None if is_synthetic else fingerprints.utterances(utterances)
         sets[split] = ListedSet(utterances, preparation, digest)

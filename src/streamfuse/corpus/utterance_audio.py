@@ -12,6 +12,7 @@ from streamfuse.audio.noise_floor import noise_floor, typical
 from streamfuse.audio.reading import read_compact
 from streamfuse.audio.samples import resample
 from streamfuse.audio.silence import is_silent
+from streamfuse.audio.splicing import spliced
 from streamfuse.corpus.manifest import Clip, Utterance
 from streamfuse.errors import UnusableAudio
 from streamfuse.features.framing import frame_count
@@ -35,6 +36,7 @@ class Preparation:
     is_synthetic: bool
     is_levelled: bool  # each clip, before they are joined
     is_padded: bool  # with faint noise, except for recordings that have louder noise of their own
+    is_spliced: bool = False  # each clip is cut to its word, and only then levelled
 
     def _recorded(self, utterance: Utterance, entry: Entry) -> Array:
         pieces = []
@@ -53,6 +55,9 @@ class Preparation:
             )
         if entry.problems:
             return np.zeros(1, np.float32)
+        if self.is_spliced:
+            random = random_for(self.seed, "padding", utterance.id) if self.is_padded else None
+            return spliced([*map(as_floats, pieces)], self.rate, random)
         if self.is_padded and not typical([noise_floor(p, self.rate) for p in pieces]).is_certain:
             return padded(pieces, self.rate, random_for(self.seed, "padding", utterance.id))
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)

@@ -28,7 +28,7 @@ class Corpus:
         return FORMATS[self.format].is_joined if self.join is None else self.join
 
     @property
-    def is_cut_to_words(self) -> bool:
+    def is_spliced(self) -> bool:
         """Joined words must not bring the silence around them."""
         return self.is_joined and not FORMATS[self.format].is_tightly_cut
 

@@ -1,4 +1,4 @@
-"""A user's single words, with a folder for each: WORD/anything.wav, perhaps under train/ or test/."""
+"""A user's single words, a folder for each: WORD/anything.wav, perhaps under train/ or test/."""
 
 import os
 from collections import Counter
