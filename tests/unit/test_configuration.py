@@ -100,7 +100,11 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(here, saved):
         ("[mine]", "[yours]", "run: unknown name 'yours'; allowed: demo-digits"),
         ("    snrs", "    noises: [f16]\n    snrs", "line 7: noises appears twice"),
         ("    study: zhang\n", "", "experiments.mine.study: this key is required"),
-        ("    snrs", "    grammar: lop\n    snrs", "mine.grammar: 'lop' .* loop, word, grid, or a list"),
+        (
+            "    snrs",
+            "    grammar: lop\n    snrs",
+            "mine.grammar: 'lop' .* loop, word, grid, or a list",
+        ),
         ("path:", "utterances: {train: 9}, path:", "utterances does not apply to a table"),
         ("run:", "methods: {md: {options: {a: 1}}}\nrun:", "methods.md: options go only to"),
         ("  mine:", "  ../mine:", "a name must be"),

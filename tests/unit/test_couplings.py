@@ -15,10 +15,10 @@ LEXICON, FRAMES = Lexicon({"a": 1, "b": 2, "c": 1, "d": 1}), 5
 
 
 @pytest.mark.parametrize("grammar", [None, [list("abcd"), list("abcd")]])
-@pytest.mark.parametrize("seed", range(4))
-def test_rescoring_matches_brute_force(grammar, seed):
+@pytest.mark.parametrize(("seed", "spread"), [*enumerate([2, 2, 60, 200, 5000])])
+def test_rescoring_matches_brute_force(grammar, seed, spread):
     random, transitions = np.random.default_rng(seed), LEXICON.initial_transitions()
-    lead, second = random.normal(0, 2, (2, FRAMES, LEXICON.state_count))
+    lead, second = random.normal(0, spread, (2, FRAMES, LEXICON.state_count))
     transitions *= random.uniform(0.5, 1, transitions.shape)  # or sentences would tie
     search = Search(compile_grammar(LEXICON, grammar), transitions, np.inf, 1.5)
     best_of_each = {}
@@ -34,7 +34,7 @@ def test_rescoring_matches_brute_force(grammar, seed):
     }
     path = rescored(search, LEXICON, [TABLE.on(lead)], [TABLE.on(second)], FRAMES)
     assert tuple(path.words) == max(totals, key=totals.get)
-    assert path.score == pytest.approx(max(totals.values()), abs=1e-4)
+    assert path.score == pytest.approx(max(totals.values()), rel=1e-5, abs=1e-4)
 
 
 def test_rescoring_finds_no_words_in_too_few_frames():

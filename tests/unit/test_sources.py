@@ -101,5 +101,7 @@ def test_a_steps_fingerprint_covers_what_it_imports(step):
     searches = "streamfuse.hmm.fusion" in own_modules(module)
     parts = map(LIKELIHOODS.module, LIKELIHOODS.names) if searches else []
     assert with_code(loaded) == with_code(own_modules(module, *parts)) - on_demand
-    assert any(name.startswith("pandas") for name in loaded) == (step == "examples" or "figure" in step)
+    assert any(name.startswith("pandas") for name in loaded) == (
+        step == "examples" or "figure" in step
+    )
     assert any(name.startswith("jax") for name in loaded) == (step == "network")

@@ -121,12 +121,15 @@ class Search:
     def _backwards(self) -> Search:
         return Search(backwards(self.graph), self.transitions, np.inf, self.penalty)
 
+    def best_to_come(self, table: Array) -> Array:
+        """[n, node]: the best score of the last n frames after an emitting node."""
+        back, states, last_first = self._backwards, self.graph.states, table[::-1]
+        lattice = back._fill([TABLE.on(last_first)], len(table), back._in_time, np.inf)
+        return np.ascontiguousarray(lattice[1:, : len(states)] - last_first[:, states])
+
     def _look_ahead(self, scorers: Sequence[Scorer], frames: int) -> Array:
         """Masked scores are costly, and too alike for a beam to tell paths apart by their past."""
-        back, states = self._backwards, self.graph.states
-        rough = rough_scores(scorers, frames, int(states.max()) + 1)[::-1]
-        lattice = back._fill([TABLE.on(rough)], frames, back._in_time, np.inf)
-        return np.ascontiguousarray(lattice[1:, : len(states)] - rough[:, states])
+        return self.best_to_come(rough_scores(scorers, frames, int(self.graph.states.max()) + 1))
 
     def __call__(self, scorers: Sequence[Scorer], frames: int) -> BestPath:
         beam = self.beam * _widening(frames)

@@ -57,13 +57,13 @@ def _verdict_row(
     choices = {each.name: each.choice for each in STUDIES[scores.experiment.study].readings[1:]}
     overall = conclusion({name: each.verdict for name, each in findings.items()}, choices)
     (reading, first), *_ = findings.items()
-    where = f", {first.weakest.part.label}," if len(claim.parts) > 1 else ""
+    where = f" ({first.weakest.part.label})" if len(claim.parts) > 1 else ""
     sentences = [
         f"Limits: {', '.join(limits)}." if limits else "",
         overall.sides,
         *dict.fromkeys(each.reason for each in findings.values()),
         f"The effect is {claim.measure}, and the claim puts it {claim.region}.",
-        f"It is shown{where} under {reading}.",
+        f"The figures are those of the reading {reading}{where}.",
     ]
     row = {"claim": claim.text, "verdict": overall.verdict, **_effect_columns(first.weakest.effect)}
     basis = " ".join(filter(None, sentences))

@@ -15,6 +15,7 @@ def corpus_name(scores: Scores) -> str:
         return str(counts[0]) + (f" to {counts[-1]}" if len(counts) > 1 else "")
 
     title, seeds = FORMATS[scores.experiment.corpus.format].title, scores.experiment.seeds
+    title += ", joined into strings" if scores.experiment.corpus.is_joined else ""
     pooled = f"; pooled over seeds {', '.join(map(str, seeds))}" if len(seeds) > 1 else ""
     return f"{title}; speakers: {speakers('train')} training, {speakers('test')} test{pooled}"
 

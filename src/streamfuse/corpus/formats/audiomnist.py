@@ -34,7 +34,7 @@ def read(corpus: Corpus, seed: int) -> Manifest:
 
 FORMAT = CorpusFormat(
     read,
-    "AudioMNIST, joined into strings",
+    "AudioMNIST",
     rate=48000,
     is_tightly_cut=True,
     has_single_words=True,

@@ -18,7 +18,7 @@ def read(corpus: Corpus, seed: int) -> Manifest:
 
 FORMAT = CorpusFormat(
     read,
-    "FSDD, joined into strings",
+    "FSDD",
     rate=8000,
     is_tightly_cut=True,
     has_single_words=True,
