@@ -23,7 +23,7 @@ from streamfuse.studies import STUDIES
 STAGES = {
     "features": ["prepare/train", "prepare/test", "features/mfcc@train", "test_features/mfcc@test"],
     "training": ["train/mfcc"],
-    "decoding": ["decode/mfcc@test"],
+    "decoding": ["decode/plain@test"],
 }
 PAPER_CELLS = {
     "zhang": {"methods": STUDIES["zhang"].methods[:6], "noises": ["hiss", "engine", "workshop"]},
@@ -53,8 +53,8 @@ class Bench:
         return Run(self.folder / "run", self.task, table, cores, **experiment)
 
     def baseline(self, cores, share=1, **more):
-        settings = {"methods": ["mfcc"], "snrs": ["clean"], "sample_rate": self.task.rate}
-        as_peers = {"mfcc": {"beam": 250}}
+        settings = {"methods": ["plain"], "snrs": ["clean"], "sample_rate": self.task.rate}
+        as_peers = {"plain": {"streams": [{"model": "mfcc"}], "beam": 250}}
         return self.run(cores, share, definitions=as_peers, **settings | more)
 
     def time_peer(self, kind):
@@ -69,7 +69,7 @@ class Bench:
         self.peers = {stage: min(s, self.peers.get(stage, s)) for stage, s in seconds.items()}
 
     def time_compilation(self):
-        methods = {"methods": ["mfcc", "rejection", "md"], "noises": ["hiss"], "snrs": [5]}
+        methods = {"methods": ["plain", "rejection", "md"], "noises": ["hiss"], "snrs": [5]}
         cold, warm = (self.baseline(1, 0.02, **methods) for _ in range(2))
         self.say("compiling, once", f"{cold.cost.cpu_s - warm.cost.cpu_s:.0f} s")
 

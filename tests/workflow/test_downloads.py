@@ -63,7 +63,8 @@ def test_open_and_papers_run_to_their_tables(server, tmp_path, random):
             {"url": f"{server.url}/noise.wav", "checksum": f"git:{blob}"},
         ]
     }
-    zhang = {"methods": ["baseline"], "noises": ["factory1"], "snrs": [20]}
+    once = {"seed": 1, "readings": "first"}
+    zhang = once | {"methods": ["baseline"], "noises": ["factory1"], "snrs": [20]}
     config = {
         "download_folder": "shared cache",
         "downloads": {
@@ -79,7 +80,7 @@ def test_open_and_papers_run_to_their_tables(server, tmp_path, random):
         "experiments": {
             "audiomnist": zhang,
             "tidigits": zhang,
-            "grid": {"methods": ["mfcc"], "snrs": ["clean"]},
+            "grid": once | {"methods": ["mfcc"], "snrs": ["clean"]},
         },
     }
     write_config(tmp_path, config)

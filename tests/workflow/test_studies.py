@@ -62,7 +62,10 @@ def test_every_cell_is_filled_and_learnt(results):
     np.testing.assert_allclose(
         table.accuracy, 100 * (table.hits - table.insertions) / table.words, atol=0.006
     )
-    assert table[table.snr == "clean"].accuracy.min() > 60
+    runs = api.load_results(results / "demo-digits", "runs")
+    # Textbook subtraction harms even clean synthetic speech, whose background is steady noise.
+    for clean in (table.query("experiment == 'demo-grid'"), runs.query("reading == 'mel-gentle'")):
+        assert clean[clean.snr == "clean"].accuracy.min() > 60
     noisy = table[table.snr != "clean"].set_index(["experiment", "method"]).accuracy
     assert noisy["demo-digits", "adaptive"] > noisy["demo-digits", "baseline"] + 10
     assert noisy["demo-grid", "vts"] > noisy["demo-grid", "mfcc"] + 10
@@ -97,14 +100,21 @@ def test_rankings_and_tuned_values_are_published(results):
     ranked = {row["method"] for row in read_rows(results / "demo-grid/rankings.csv")}
     assert ranked == {"mfcc", "cmn", "md", "cor-md-mfcc", "cor-md-cmn"}
     tuned = read_rows(results / "demo-digits/tuned.csv")
-    floors = [row["value"] for row in tuned if row["setting"] == "subtraction_floor"]
-    assert (len(floors), len(set(floors))) == (5, 1)
+    assert {row["reading"] for row in tuned} == {"power", "mel-gentle"}
     record = json.loads((results / "demo-grid/provenance.json").read_text())
     assert (record["seed"], record["configuration"]["mixtures"], record["versions"]["numpy"]) == (
         1,
         2,
         np.__version__,
     )
+
+
+def test_each_tested_claim_has_a_figure_and_a_verdict_under_both_readings(results):
+    for experiment, claims, tested in (("demo-digits", 6, 6), ("demo-grid", 7, 6)):
+        assert len(read_rows(results / experiment / "tables/readings.csv")) == 2 * claims
+        assert len(list(results.glob(f"{experiment}/figures/claim-*.svg"))) == tested
+    for page, shown in (("report.html", False), ("demo-grid/report.html", True)):
+        assert ("overtakes" in (results / page).read_text()) == shown
 
 
 def test_every_link_in_the_reports_is_a_local_file(results):
@@ -168,7 +178,7 @@ def test_export_writes_htk_features_and_unclipped_audio(results, tmp_path):
     written = np.fromfile(
         tmp_path / f"out/features/workshop@6/{first['file']}.mfc", ">f4", offset=12
     )
-    np.testing.assert_equal(written.reshape(-1, 39), api.features(*audio))
+    np.testing.assert_equal(written.reshape(-1, 39), api.features(*audio, "mfcc-e"))
     assert (
         "already exists"
         in streamfuse(
