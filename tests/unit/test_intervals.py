@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
 from scipy.stats import t as student
 
 from streamfuse.conditions import CLEAN
-from streamfuse.results.intervals import Jackknife
+from streamfuse.results.intervals import Grouping, Jackknife
 from streamfuse.results.outcomes import Outcomes
 from streamfuse.storage.store import Entry
 
@@ -46,7 +48,7 @@ def test_intervals_cover_the_truth_with_three_seeds_and_six_speakers(by_speaker,
 
 
 def test_one_grouping_gives_students_interval(random):
-    values, jackknife = random.normal(size=6), Jackknife([np.arange(6), np.zeros(6)])
+    values, jackknife = random.normal(size=6), Jackknife([Grouping(range(6)), Grouping([1] * 6)])
     estimate = jackknife.estimate(jackknife.totals(values) / jackknife.totals(np.ones(6)))
     expected = student.interval(0.95, 5, values.mean(), values.std(ddof=1) / 6**0.5)
     assert estimate == pytest.approx((values.mean(), *expected))
@@ -76,6 +78,23 @@ def test_seeds_that_agree_leave_the_interval_as_it_is_and_others_widen_it(random
     once, apart = interval(hits), interval(hits, hits, hits - (hits > 0))
     assert interval(hits, hits, hits) == pytest.approx(once)
     assert apart.high - apart.low > 5 * (once.high - once.low)
+
+
+def test_joining_the_same_recordings_anew_does_not_narrow_the_interval(random):
+    is_right = random.random(300 * WORDS) < 0.85
+
+    def width(seeds):
+        hits = [random.permutation(is_right).reshape(-1, WORDS).sum(axis=1) for _ in range(seeds)]
+        found = outcomes({"a": np.ravel(hits)}, [0] * 300 * seeds, np.repeat(range(seeds), 300))
+        estimate = replace(found, is_joined=True).estimated_accuracy("a", [CLEAN])
+        return estimate.high - estimate.low
+
+    assert width(3) == pytest.approx(width(1), rel=0.15)
+
+
+def test_no_errors_in_a_few_words_prove_little():
+    found = outcomes({"a": np.full(15, WORDS)}, [0] * 15, np.repeat(range(3), 5))
+    assert found.estimated_accuracy("a", [CLEAN]) == (100, 85, 100)
 
 
 def test_no_accuracy_passes_100():

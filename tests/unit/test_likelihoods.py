@@ -167,6 +167,14 @@ def test_equation_9_compares_each_frame_with_itself(random, x):
     assert sums.fullband_lowering == pytest.approx(sum(lowerings))
 
 
+def test_a_rejection_that_moves_the_weight_to_a_steeper_gaussian_is_an_exception():
+    log_density, slopes = np.array([[[0, -9], [-5, 0]]]), np.array([[[3, 0], [0.1, 0]]])
+    stream = AlongPath(np.full((1, 2), 0.5), log_density, slopes, np.array([[True, False]]))
+    sums = sensitivity_sums([stream, stream._replace(kept=np.ones((1, 2), bool))], (0.5, 0.5))
+    assert (sums.fullband_rejections, sums.exceptions) == (1, 1)
+    assert sums.fullband_lowering < 0
+
+
 def test_a_scorer_of_an_unknown_kind_is_not_scored_as_another(mixtures, x):
     unknown = gaussian_scorer(mixtures)._replace(kind=kind_named("unheard of"))
     with pytest.raises(ValueError, match="No likelihood has a kernel"):

@@ -5,8 +5,6 @@ from dataclasses import fields
 import pytest
 from test_results import experiment
 
-from streamfuse.errors import InputError
-
 
 def under(name, definitions=None, **settings):
     [contender] = experiment(definitions, methods=[name], **settings).contenders
@@ -52,5 +50,18 @@ def test_a_list_of_floors_still_means_mel_subtraction():
         "mel-tuned": ["subtracted"],
         "no-penalty": ["subtracted"],
     }
-    with pytest.raises(InputError, match="'power'; allowed: first, all, mel-tuned, no-penalty"):
-        under("ss", subtraction_floor=[0.2], readings=["power"])
+    assert experiment(subtraction_floor=[0.2], readings=["power", "mel"]).readings == ["mel-tuned"]
+
+
+@pytest.mark.parametrize(
+    ("lead", "couplings"), [("cmn", ["rescoring", "sum"]), ("mfcc", ["sum"] * 2)]
+)
+def test_a_coupling_is_left_out_where_it_cannot_work(lead, couplings):
+    readings = under("cor-md-cmn", {"cor-md-cmn": {"lead": lead}}, study="joshi")
+    assert [readings[name].coupling for name in ("rescoring", "codebook")] == couplings
+
+
+def test_a_papers_method_with_another_weight_still_follows_the_readings():
+    streams = [{"model": "ratemap", "likelihood": "hard-mask"}, {"model": "cmn", "weight": 0.5}]
+    readings = under("cor-md-cmn", {"cor-md-cmn": {"streams": streams}}, study="joshi")
+    assert models(readings["energy"]) == ["ratemap", "cmn-e"]

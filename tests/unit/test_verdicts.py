@@ -19,7 +19,7 @@ def tables(accuracy, size=600, unseen=True, mask=0.5, lowering=1, **settings):
     given, random = experiment(**settings), np.random.default_rng(0)
     test = [Entry(f"u{i}", f"s{i % 30}", ("a",) * 10) for i in range(size)]
     chances = (accuracy(at.method, at.condition, at.run.reading) for at in places_of(given))
-    sums = [SensitivitySums(9, 0, 0, 0, 0, 4, 4, x, x) for x in random.normal(lowering, 1, size)]
+    sums = [SensitivitySums(9, 0, 0, 0, 0, 4, 4, x, x, 1) for x in random.normal(lowering, 1, size)]
     scores = Scores(
         given,
         [Checked(8000, {}, {}, [], {}, [], test, [], [], unseen) for _ in given.seeds],
@@ -68,9 +68,9 @@ def test_zhangs_verdicts(rejection, size, beats, similar, matches):
     ("exceptions", "depends_on", "sides"),
     [
         ({}, "", ""),
-        ({"mel-gentle": 70}, "subtraction", "best-each, no-penalty; reversed under mel-gentle."),
-        ({"no-penalty": 80}, "word penalty", "inconclusive under no-penalty."),
-        ({"power": 70}, "subtraction, word penalty", "reversed under power; holds under"),
+        ({"mel-gentle": 70}, "subtraction", "best-each, no-penalty); reversed (mel-gentle)."),
+        ({"no-penalty": 80}, "word penalty", "inconclusive (no-penalty)."),
+        ({"power": 70}, "subtraction, word penalty", "reversed (power); holds (power-gentle"),
     ],
 )
 def test_a_claim_depends_on_the_choices_that_change_it(exceptions, depends_on, sides):
@@ -81,6 +81,21 @@ def test_a_claim_depends_on_the_choices_that_change_it(exceptions, depends_on, s
     readings = rows_of("Rejection beats", found["readings"])
     assert list(readings[0]) == ["claim", "reading", "verdict", "effect", "ci_low", "ci_high"]
     assert {row["reading"] for row in readings if row["verdict"] != "holds"} == exceptions.keys()
+
+
+def test_without_the_first_reading_only_a_choice_that_is_seen_to_matter_is_named():
+    found = with_rejection(
+        lambda _, reading: 70 if reading == "mel" else 90,
+        readings=["mel", "mel-gentle", "no-penalty"],
+    )
+    assert verdict("Rejection beats", found)["depends_on"] == "subtraction"
+
+
+def test_a_reading_that_changes_nothing_is_not_counted():
+    found = with_rejection(lambda *_: 90, readings=["power", "no-penalty"], grammar="word")
+    basis = verdict("Rejection beats", found)["basis"]
+    assert "one reading" in basis
+    assert "no-penalty is the same as power" in basis
 
 
 def test_a_verdict_says_how_little_it_rests_on():
@@ -101,6 +116,11 @@ def test_two_streams_must_match_in_each_noise():
     ]
 
 
+def test_a_lead_in_one_noise_and_a_lag_in_another_are_not_similarity():
+    found = with_rejection(lambda condition, _: 75 if condition.noise == "engine" else 85)
+    assert verdict("Rejection and soft", found)["verdict"] == "reversed"
+
+
 def test_rejection_is_not_blamed_for_what_subtraction_costs():
     found = tables(lambda method, *_: {"baseline": 99, "rejection": 91}.get(method, 90), **ZHANG)
     own, subtractions = rows_of("Rejection costs", found["effects"])
@@ -110,15 +130,18 @@ def test_rejection_is_not_blamed_for_what_subtraction_costs():
 
 def test_a_soft_mask_of_ones_tests_nothing():
     found = with_rejection(lambda *_: 80, size=6000, mask=0.9999)
-    for claim in ("Soft decision", "Rejection and soft"):
-        assert verdict(claim, found)["verdict"] == "not tested"
+    for claim, expected in {
+        "Soft decision": "inconclusive",
+        "Rejection and soft": "not tested",
+    }.items():
+        assert verdict(claim, found)["verdict"] == expected
         assert "all ones" in verdict(claim, found)["basis"]
 
 
 @pytest.mark.parametrize(("lowering", "expected"), [(1, "holds"), (-1, "reversed")])
 def test_equation_9(lowering, expected):
     found = with_rejection(lambda *_: 80, lowering=lowering)
-    assert verdict("Rejecting a component", found)["verdict"] == expected
+    assert verdict("Equation 9", found)["verdict"] == expected
 
 
 @pytest.mark.parametrize(

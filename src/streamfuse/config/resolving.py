@@ -12,7 +12,7 @@ from platformdirs import user_cache_path
 from streamfuse.audio.noises import Noise
 from streamfuse.config import schema
 from streamfuse.config.loading import BUILTIN_FILE, read_file
-from streamfuse.config.readings import readings_of, under_each_reading
+from streamfuse.config.readings import under_each_reading
 from streamfuse.corpus.formats import FORMATS, Corpus
 from streamfuse.corpus.listing import Rate
 from streamfuse.corpus.origins import NOISE_FILE, Download, Origin
@@ -141,9 +141,10 @@ def _contender(
     name: str, given: schema.Method, experiment: schema.Experiment, grammar: Grammar
 ) -> Contender:
     method, built_in = _method(given, grammar), _built_in_methods().get(name)
-    is_as_built_in = built_in is not None and built_in.streams == given.streams
+    models = [stream.model for stream in given.streams]
+    has_built_in_models = built_in is not None and [s.model for s in built_in.streams] == models
     study, has_own_floors = STUDIES[experiment.study], bool(experiment.subtraction_floor)
-    readings = under_each_reading(name, method, is_as_built_in, study, has_own_floors)
+    readings = under_each_reading(name, method, has_built_in_models, study, has_own_floors)
     return Contender(name, given.origin, readings)
 
 
@@ -170,9 +171,12 @@ def _states(given: schema.Experiment, corpus: Corpus) -> States:
 
 def _readings(name: str, given: schema.Experiment) -> list[str]:
     """In the study's order, whatever the user's."""
-    known = [r.name for r in readings_of(STUDIES[given.study], bool(given.subtraction_floor))]
-    chosen = defined(f"experiments.{name}.readings", given.readings, ["first", "all", *known])
-    chosen += known if "all" in chosen else known[:1] if "first" in chosen else []
+    study = STUDIES[given.study]
+    known = [reading.name for reading in study.readings_with(bool(given.subtraction_floor))]
+    replaced = [reading.name for reading in study.readings if reading.name not in known]
+    allowed = ["first", "all", *known, *replaced]
+    chosen = defined(f"experiments.{name}.readings", given.readings, allowed)
+    chosen += known if "all" in chosen else known[:1] if {"first", *replaced} & {*chosen} else []
     return [reading for reading in known if reading in chosen]
 
 

@@ -10,6 +10,8 @@ from streamfuse.hmm.gaussian import log_peaks
 from streamfuse.hmm.model import Mixtures
 from streamfuse.likelihoods.rejection import garbage_density
 
+ROUNDING = 1e-6
+
 
 class SensitivitySums(NamedTuple):
     """Of two streams, over the frames of one utterance."""
@@ -24,6 +26,7 @@ class SensitivitySums(NamedTuple):
     subband_rejections: float
     fullband_lowering: float
     subband_lowering: float
+    exceptions: float  # the rejections, in either stream, that raised it
 
 
 class AlongPath(NamedTuple):
@@ -82,13 +85,15 @@ def sensitivity_sums(streams: Sequence[AlongPath], weights: Sequence[float]) -> 
         return np.asarray(output_sensitivity(in_same_frames, weights) - shares[frames])[:, stream]
 
     lowerings = [*map(lowering, range(len(streams)))]
-    return SensitivitySums(
+    fields = [
         len(shares),
-        *shares.sum(axis=0).tolist(),
-        *(float((~each.kept).mean(axis=1).sum()) for each in streams),
+        *shares.sum(axis=0),
+        *((~each.kept).mean(axis=1).sum() for each in streams),
         *map(len, lowerings),
-        *(float(each.sum()) for each in lowerings),
-    )
+        *(each.sum() for each in lowerings),
+        sum((each < -ROUNDING).sum() for each in lowerings),
+    ]
+    return SensitivitySums._make(map(float, fields))
 
 
 def in_percent(utterances: Sequence[SensitivitySums]) -> SensitivitySums:

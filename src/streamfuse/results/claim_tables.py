@@ -5,12 +5,13 @@ from typing import Any
 
 from streamfuse.corpus.formats import FORMATS
 from streamfuse.experiment import Experiment
+from streamfuse.methods.method import Method
 from streamfuse.results.claims import Claim, Part
 from streamfuse.results.formats import Table
 from streamfuse.results.intervals import Estimate
 from streamfuse.results.scores import Scores
 from streamfuse.results.verdicts import Finding, Verdict, conclusion, finding_on
-from streamfuse.studies import STUDIES
+from streamfuse.studies import STUDIES, Reading
 
 LACKING = "This experiment lacks a method or condition that the claim is about."
 Row = dict[str, Any]
@@ -25,10 +26,28 @@ def testable_claims(experiment: Experiment) -> list[Claim]:
     return [claim for claim in claims_of(experiment) if claim.is_testable(experiment.ranked)]
 
 
+def possible_readings(experiment: Experiment) -> list[Reading]:
+    return STUDIES[experiment.study].readings_with(bool(experiment.subtraction_floor))
+
+
+def _first_alike(experiment: Experiment, reading: str) -> str:
+    """A reading may change no method here, as `no-penalty` does not under a grammar of slots."""
+
+    def methods(name: str) -> list[Method]:
+        return [each.under(name) for each in experiment.contenders]
+
+    return next(
+        x.name for x in possible_readings(experiment) if methods(x.name) == methods(reading)
+    )
+
+
 def limits_of(scores: Scores) -> list[str]:
     """What every verdict of this experiment must say of itself."""
     experiment, outcomes = scores.experiment, scores.pooled
-    run, possible = len(experiment.readings), len(STUDIES[experiment.study].readings)
+    every = [each.name for each in possible_readings(experiment)]
+    run, possible = (
+        len({_first_alike(experiment, x) for x in names}) for names in (experiment.readings, every)
+    )
     limits = {
         "one reading": run == 1,
         f"{run} of {possible} readings": 1 < run < possible,
@@ -49,21 +68,24 @@ def _published(part: Part) -> float | None:
 
 
 def _verdict_row(
-    claim: Claim, findings: dict[str, Finding], scores: Scores, limits: Sequence[str]
+    claim: Claim, findings: dict[str, Finding], experiment: Experiment, limits: Sequence[str]
 ) -> Row:
     if not findings:
         row = {"claim": claim.text, "verdict": Verdict.NOT_TESTED, **_effect_columns(None)}
         return row | {"basis": LACKING, "depends_on": ""}
-    choices = {each.name: each.choice for each in STUDIES[scores.experiment.study].readings[1:]}
+    choices = {each.name: each.choice for each in possible_readings(experiment)[1:]}
     overall = conclusion({name: each.verdict for name, each in findings.items()}, choices)
     (reading, first), *_ = findings.items()
-    where = f" ({first.weakest.part.label})" if len(claim.parts) > 1 else ""
+    part, _, _, rival = first.weakest
+    where = [part.label] * (len(claim.parts) > 1) + [f"against {rival}"] * (len(part.contrasts) > 1)
+    alike = {name: _first_alike(experiment, name) for name in findings}
     sentences = [
         f"Limits: {', '.join(limits)}." if limits else "",
         overall.sides,
-        *dict.fromkeys(each.reason for each in findings.values()),
+        *(f"Here {name} is the same as {other}." for name, other in alike.items() if name != other),
+        *dict.fromkeys(text for each in findings.values() for text in (each.reason, each.remark)),
         f"The effect is {claim.measure}, and the claim puts it {claim.region}.",
-        f"The figures are those of the reading {reading}{where}.",
+        f"The figures are those of the reading {', '.join([reading, *where])}.",
     ]
     row = {"claim": claim.text, "verdict": overall.verdict, **_effect_columns(first.weakest.effect)}
     basis = " ".join(filter(None, sentences))
@@ -80,10 +102,10 @@ def _reading_rows(claim: Claim, findings: dict[str, Finding], readings: list[str
 
 def _effect_rows(claim: Claim, findings: dict[str, Finding]) -> Iterator[Row]:
     for reading, found in findings.items():
-        for part, verdict, effect in found.parts:
+        for part, verdict, effect, rival in found.parts:
             shown = (found.verdict if found.reason else verdict) if part.is_judged else ""
             row = {"claim": claim.text, "reading": reading, "part": part.label, "verdict": shown}
-            yield row | _effect_columns(effect) | {"published": _published(part)}
+            yield row | _effect_columns(effect) | {"published": _published(part), "rival": rival}
 
 
 def claim_table_titles(experiment: Experiment) -> dict[str, str]:
@@ -100,7 +122,7 @@ def claim_tables(scores: Scores, corpus: str) -> list[Table]:
     for claim in claims_of(experiment):
         tested = by_reading if claim.is_testable(experiment.ranked) else {}
         findings = {reading: finding_on(claim, outcomes) for reading, outcomes in tested.items()}
-        rows["verdicts"].append(_verdict_row(claim, findings, scores, limits))
+        rows["verdicts"].append(_verdict_row(claim, findings, experiment, limits))
         rows["readings"] += _reading_rows(claim, findings, experiment.readings)
         rows["effects"] += _effect_rows(claim, findings)
     note = (

@@ -10,7 +10,7 @@ from streamfuse.arrays import Array
 from streamfuse.conditions import Condition
 from streamfuse.results.outcomes import Cell, Outcomes
 
-# In points of accuracy. Zhang calls methods 1.1 apart in noise similar, and a cost of 1.4 slight.
+# In points of accuracy. Zhang calls methods similar that are up to 1.8 apart in a noise.
 SIMILAR_MARGIN, MATCH_MARGIN = 2.0, 1.0
 # Our generated noises, and the NOISEX-92 ones whose published figures stand beside them.
 STANDS_FOR = {"hiss": "white", "engine": "f16", "workshop": "factory1"}
@@ -34,6 +34,7 @@ SIMILAR, COSTS_LITTLE = Region(-SIMILAR_MARGIN, SIMILAR_MARGIN), Region(-SIMILAR
 class Contrast(NamedTuple):
     draws: Callable[[Outcomes], Array]
     published: float | None = None
+    rival: str = ""
 
 
 class Part(NamedTuple):
@@ -55,6 +56,7 @@ class Claim:
     methods: Sequence[str]  # that it is about
     parts: Sequence[Part]  # none, if the experiment lacks the conditions
     obstacle: Callable[[Outcomes], str] = lambda outcomes: ""  # why these results cannot test it
+    remark: Callable[[Outcomes], str] = lambda outcomes: ""  # what its reader must know of them
 
     def is_testable(self, methods: Sequence[str]) -> bool:
         return bool(self.parts) and set(self.methods) <= set(methods)
@@ -85,4 +87,4 @@ def accuracy_lead(
     def draws(outcomes: Outcomes) -> Array:
         return outcomes.accuracy(method, conditions) - outcomes.accuracy(rival, conditions)
 
-    return Contrast(draws, published_lead(figures, method, rival, conditions))
+    return Contrast(draws, published_lead(figures, method, rival, conditions), rival)

@@ -9,7 +9,7 @@ import numpy as np
 from streamfuse.arrays import Array
 from streamfuse.conditions import CLEAN, Condition
 from streamfuse.methods.sensitivity import SensitivitySums
-from streamfuse.results.intervals import Estimate, Jackknife
+from streamfuse.results.intervals import Estimate, Grouping, Jackknife
 from streamfuse.storage.store import Entry
 
 MANY_SPEAKERS = 10
@@ -27,10 +27,11 @@ class Outcomes:
     has_unseen_speakers: bool  # none of whom is in the training set
     sensitivities: Mapping[Condition, Sequence[SensitivitySums]] = field(default_factory=dict)
     mean_masks: Mapping[str, float] = field(default_factory=dict)  # by method; the seeds' highest
+    is_joined: bool = False
 
     @classmethod
     def pooled(cls, runs: Sequence[Outcomes]) -> Outcomes:
-        """Several seeds as one test set. An utterance that they share still counts as one unit."""
+        """Several seeds as one test set."""
         return cls(
             [each for run in runs for each in run.utterances],
             {cell: np.concatenate([run.counts[cell] for run in runs]) for cell in runs[0].counts},
@@ -38,6 +39,7 @@ class Outcomes:
             all(run.has_unseen_speakers for run in runs),
             {c: [x for run in runs for x in run.sensitivities[c]] for c in runs[0].sensitivities},
             {name: max(run.mean_masks[name] for run in runs) for name in runs[0].mean_masks},
+            runs[0].is_joined,
         )
 
     @cached_property
@@ -69,9 +71,14 @@ class Outcomes:
 
     @cached_property
     def jackknife(self) -> Jackknife:
-        by_speaker = self.unit == "speakers"
-        units = [each.speaker if by_speaker else each.id for each in self.utterances]
-        return Jackknife([np.array(units), np.array(self.seeds)])
+        seeds = len(set(self.seeds))
+        if self.unit == "speakers":
+            units = Grouping([each.speaker for each in self.utterances])
+        else:  # each seed joins the same recordings into other strings
+            units = Grouping([each.id for each in self.utterances], seeds if self.is_joined else 1)
+        # The rule of three: what never happens in n words may still happen in 3 of them.
+        least_margin = 300 * seeds / max(int(self.words.sum()), 1)
+        return Jackknife([units, Grouping(self.seeds)], least_margin)
 
     def ratio(self, numerators: Array, denominators: Array) -> Array:
         """Draws of a percentage, from each utterance's part of it."""

@@ -27,6 +27,7 @@ class Overview:
     tables: list[Table]
     accuracy_csv: str = ""
     limits: list[str] = field(default_factory=list)  # of every verdict
+    readings: dict[str, str] = field(default_factory=dict)  # the meaning of each that was run
     claims: list[ShownClaim] = field(default_factory=list)  # those that it has the methods for
 
     def table(self, name: str) -> Table:

@@ -93,6 +93,7 @@ class Scores:
             self.corpus(run.seed).has_unseen_speakers,
             {at.condition: sums for at, sums in measured if at.run == run},
             {x.method: x.mean_mask for x in self.tuned if x.run == run and x.mean_mask is not None},
+            self.experiment.corpus.is_joined,
         )
 
     @property

@@ -27,6 +27,7 @@ class Measured(NamedTuple):
     part: Part
     verdict: Verdict
     effect: Estimate
+    rival: str
 
 
 class Finding(NamedTuple):
@@ -35,6 +36,7 @@ class Finding(NamedTuple):
     verdict: Verdict
     parts: list[Measured]
     reason: str = ""  # if the verdict is not that of the intervals
+    remark: str = ""
 
     @property
     def weakest(self) -> Measured:
@@ -53,8 +55,8 @@ def _weakest(measured: Iterable[Measured]) -> Measured:
 
 
 def _measured(part: Part, region: Region, outcomes: Outcomes) -> Measured:
-    effects = (outcomes.jackknife.estimate(each.draws(outcomes)) for each in part.contrasts)
-    return _weakest(Measured(part, _verdict(effect, region), effect) for effect in effects)
+    effects = [(outcomes.jackknife.estimate(x.draws(outcomes)), x.rival) for x in part.contrasts]
+    return _weakest(Measured(part, _verdict(each, region), each, rival) for each, rival in effects)
 
 
 def finding_on(claim: Claim, outcomes: Outcomes) -> Finding:
@@ -64,7 +66,8 @@ def finding_on(claim: Claim, outcomes: Outcomes) -> Finding:
     if len({each.id for each in outcomes.utterances}) < MIN_UTTERANCES:
         reason = f"There are fewer than {MIN_UTTERANCES} test utterances."
         return Finding(Verdict.INCONCLUSIVE, parts, reason)
-    return Finding(_weakest(each for each in parts if each.part.is_judged).verdict, parts)
+    verdict = _weakest(each for each in parts if each.part.is_judged).verdict
+    return Finding(verdict, parts, remark=claim.remark(outcomes))
 
 
 class Conclusion(NamedTuple):
@@ -75,13 +78,20 @@ class Conclusion(NamedTuple):
 
 def conclusion(verdicts: Mapping[str, Verdict], choices: Mapping[str, str]) -> Conclusion:
     """`choices` has what each reading changes from the study's first, and lacks that one."""
-    (first, usual), *_ = verdicts.items()
-    if not (others := [reading for reading, verdict in verdicts.items() if verdict != usual]):
-        return Conclusion(usual, [])
-    changed = dict.fromkeys(choices[reading] for reading in [first, *others] if reading in choices)
-    sides = (
-        f"{side} under {', '.join(name for name, verdict in verdicts.items() if verdict == side)}"
-        for side in dict.fromkeys(verdicts.values())
-    )
-    text = f"It depends on the {' and the '.join(changed)}: {'; '.join(sides)}."
-    return Conclusion(Verdict.DEPENDS, list(changed), text)
+    sides = list(dict.fromkeys(verdicts.values()))
+    if len(sides) == 1:
+        return Conclusion(sides[0], [])
+
+    def matters(choice: str) -> bool:
+        """Whether readings disagree that differ in it alone. The first is among those of each."""
+        return (
+            len({each for name, each in verdicts.items() if choices.get(name, choice) == choice})
+            > 1
+        )
+
+    varied = list(dict.fromkeys(choices[name] for name in verdicts if name in choices))
+    changed = [*filter(matters, varied)] or varied
+    readings = {side: [name for name in verdicts if verdicts[name] == side] for side in sides}
+    by_reading = "; ".join(f"{side} ({', '.join(names)})" for side, names in readings.items())
+    text = f"It depends on the {' and the '.join(changed)}. By reading: {by_reading}."
+    return Conclusion(Verdict.DEPENDS, changed, text)

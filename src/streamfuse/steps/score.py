@@ -7,7 +7,12 @@ from streamfuse.experiment import Experiment
 from streamfuse.methods.model_file import read_description
 from streamfuse.methods.sensitivity import SensitivitySums
 from streamfuse.results import description, rows
-from streamfuse.results.claim_tables import claim_tables, limits_of, testable_claims
+from streamfuse.results.claim_tables import (
+    claim_tables,
+    limits_of,
+    possible_readings,
+    testable_claims,
+)
 from streamfuse.results.formats import Table, as_csv
 from streamfuse.results.overview import Overview, ShownClaim
 from streamfuse.results.scores import Scores, Tuned, places_of, tuned_methods
@@ -47,6 +52,7 @@ def _overview(scores: Scores) -> Overview:
         claim_tables(scores, corpus) + filled + set_up,
         as_csv(rows.accuracy_rows(scores)),
         limits_of(scores),
+        {x.name: x.meaning for x in possible_readings(experiment) if x.name in experiment.readings},
         [
             ShownClaim(each.name, each.text, each.measure, each.region)
             for each in testable_claims(experiment)

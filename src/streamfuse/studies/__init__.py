@@ -23,6 +23,9 @@ class Reading:
     applied_to: Callable[[Method], Method] = lambda method: method
 
 
+TUNED_FLOOR = Reading("mel-tuned", SUBTRACTION, "Mel subtraction, with one floor from a list")
+
+
 class AccuracyTable(NamedTuple):
     """It shows those of its methods that were run."""
 
@@ -63,6 +66,13 @@ class Study:
     @property
     def papers_methods(self) -> set[str]:
         return {method for method, _ in self.accuracies}
+
+    def readings_with(self, has_own_floors: bool) -> list[Reading]:
+        """An experiment that lists floors has settled the subtraction for itself."""
+        others = [each for each in self.readings if each.choice != SUBTRACTION]
+        return (
+            [TUNED_FLOOR, *others] if has_own_floors and others != self.readings else self.readings
+        )
 
     def ranked(self, rankable: list[str]) -> list[str]:
         papers = [method for method in rankable if method in self.ranked_methods]

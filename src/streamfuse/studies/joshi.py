@@ -63,9 +63,13 @@ def _with_energy(method: Method) -> Method:
 
 
 def _coupled_by(coupling: Coupling) -> Callable[[Method], Method]:
+    """Both need a leading stream and a second one. A table cannot stand in for a mask."""
+
     def applied_to(method: Method) -> Method:
-        is_fused = len(method.streams) > 1
-        return replace(_with_energy(method), coupling=coupling if is_fused else method.coupling)
+        second = [stream for stream in method.streams if not method.is_led_by(stream)]
+        is_plain = all(stream.likelihood == "gaussian" for stream in second)
+        fits = 0 < len(second) < len(method.streams) and (is_plain or coupling != Coupling.CODEBOOK)
+        return replace(_with_energy(method), coupling=coupling if fits else method.coupling)
 
     return applied_to
 
@@ -129,7 +133,7 @@ def _rank_lead(
         return outcomes.ratio(more, np.full(len(more), len(conditions)))
 
     figures = {cell: percents[end] for cell, percents in RANK_PERCENTS.items()}
-    return Contrast(draws, published_lead(figures, method, rival, conditions))
+    return Contrast(draws, published_lead(figures, method, rival, conditions), rival)
 
 
 def claims(conditions: list[Condition], ranked: list[str]) -> Iterator[Claim]:
@@ -168,7 +172,7 @@ def claims(conditions: list[Condition], ranked: list[str]) -> Iterator[Claim]:
     yield Claim(
         "cor-md-cmn-is-best",
         "Fusion with CMN is best at every SNR",
-        "cor-md-cmn minus its strongest rival in Table II",
+        "cor-md-cmn minus the rival in Table II that it leads least clearly",
         BEATS,
         IN_NOISE,
         at_every_snr(lead, "cor-md-cmn", *others),
@@ -185,7 +189,7 @@ def claims(conditions: list[Condition], ranked: list[str]) -> Iterator[Claim]:
     yield Claim(
         "cor-md-cmn-top-ranks",
         "Fusion with CMN is top-ranked most often at every SNR",
-        "cor-md-cmn's share of top ranks minus its strongest rival's",
+        "cor-md-cmn's share of top ranks minus that of the rival that it leads least clearly",
         BEATS,
         IN_NOISE,
         at_every_snr(partial(_rank_lead, ranked, TOP), "cor-md-cmn", *others),

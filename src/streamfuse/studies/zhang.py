@@ -34,7 +34,7 @@ PRINTED = {
     "rejection-subband": "98.0  95.6 89.5 74.7 48.1  97.5 96.1 91.6 73.0  96.6 93.4 86.2 63.5",
 }
 ACCURACIES = printed(PRINTED, crossed(NOISES, SNRS_DB))
-ALL_ONES = 0.999  # a soft mask's mean
+ALL_ONES = 0.99  # a soft mask's mean
 
 
 def _subtracting(*kinds: str) -> Callable[[Method], Method]:
@@ -55,7 +55,7 @@ READINGS = [
     Reading(
         "best-each",
         SUBTRACTION,
-        "Each method takes whichever of those four is best for it on the development set",
+        "Each method takes the best of the four subtractions on the development set",
         _subtracting(*SUBTRACTIONS),
     ),
     Reading(
@@ -89,22 +89,27 @@ def _lead(label: str, method: str, rivals: list[str], conditions: list[Condition
     return [Part(label, [accuracy_lead(ACCURACIES, method, x, conditions) for x in rivals])]
 
 
-def _mask_is_all_ones(outcomes: Outcomes) -> str:
+def _in_each_noise(method: str, rivals: list[str], noisy: list[Condition]) -> list[Part]:
+    series = by_series(noisy).items()
+    return [part for noise, each in series for part in _lead(f"in {noise}", method, rivals, each)]
+
+
+def _if_mask_is_all_ones(outcomes: Outcomes) -> str:
     if outcomes.mean_masks.get("soft-decision", 0) < ALL_ONES:
         return ""
-    return "It is not tested where the tuned soft mask is all ones, which makes soft decision ss."
+    return "Under some reading and seed the tuned soft mask is all ones, so soft decision is ss."
 
 
-def _equation_9(outcomes: Outcomes) -> tuple[Array, Array]:
-    """Draws of the mean fall in each stream's sensitivity, for each component that is rejected."""
-    if not outcomes.sensitivities:
-        return (outcomes.ratio(0 * outcomes.words, outcomes.words),) * 2
-    # Each field becomes an array over the utterances, summed over the conditions.
-    sums = SensitivitySums(*np.array([*outcomes.sensitivities.values()]).sum(axis=0).T)
-    return (
-        outcomes.ratio(np.asarray(sums.fullband_lowering), np.asarray(sums.fullband_rejections)),
-        outcomes.ratio(np.asarray(sums.subband_lowering), np.asarray(sums.subband_rejections)),
-    )
+def _per_rejection(label: str, ratio: Callable[[SensitivitySums], tuple[float, float]]) -> Part:
+    """`ratio` gives one utterance's numerator and denominator in one condition."""
+
+    def draws(outcomes: Outcomes) -> Array:
+        totals = np.zeros((len(outcomes.utterances), 2))
+        for utterances in outcomes.sensitivities.values():
+            totals += [*map(ratio, utterances)]
+        return outcomes.ratio(*totals.T)
+
+    return Part(label, [Contrast(draws)])
 
 
 def claims(conditions: list[Condition], ranked: list[str]) -> Iterator[Claim]:
@@ -125,26 +130,32 @@ def claims(conditions: list[Condition], ranked: list[str]) -> Iterator[Claim]:
         BEATS,
         ["soft-decision", "ss"],
         _lead("in noise", "soft-decision", ["ss"], noisy),
-        _mask_is_all_ones,
+        remark=_if_mask_is_all_ones,
     )
     yield Claim(
         "rejection-like-soft-decision",
-        "Rejection and soft decision (a reconstruction) are similar",
+        "Rejection and soft decision (a reconstruction) are similar in each noise",
         "rejection minus soft-decision",
         SIMILAR,
         ["rejection", "soft-decision"],
-        _lead("in noise", "rejection", ["soft-decision"], noisy),
-        _mask_is_all_ones,
+        _in_each_noise("rejection", ["soft-decision"], noisy),
+        obstacle=_if_mask_is_all_ones,
     )
     yield Claim(
         "equation-9",
-        "Rejecting a component lowers its stream's sensitivity in that frame (equation 9)",
+        "Equation 9: on average, a rejection lowers its stream's sensitivity in the same frame",
         "the stream's sensitivity with a rejected component put back, minus that without it",
         BEATS,
         ["rejection"],
         [
-            Part("in the full band", [Contrast(lambda outcomes: _equation_9(outcomes)[0])]),
-            Part("in the sub-band", [Contrast(lambda outcomes: _equation_9(outcomes)[1])]),
+            _per_rejection(
+                "in the full band", lambda x: (x.fullband_lowering, x.fullband_rejections)
+            ),
+            _per_rejection("in the sub-band", lambda x: (x.subband_lowering, x.subband_rejections)),
+            _per_rejection(
+                "% of rejections that raise it",
+                lambda x: (x.exceptions, x.fullband_rejections + x.subband_rejections),
+            )._replace(is_judged=False),
         ],
         lambda outcomes: "" if outcomes.sensitivities else "rejection is not the paper's method.",
     )
@@ -152,14 +163,10 @@ def claims(conditions: list[Condition], ranked: list[str]) -> Iterator[Claim]:
     yield Claim(
         "two-streams",
         "Two streams match or beat the better single one in each noise",
-        "rejection minus the better single stream",
+        "rejection minus the single stream that it leads least clearly",
         MATCHES,
         ["rejection", *single],
-        [
-            part
-            for noise, series in by_series(noisy).items()
-            for part in _lead(f"in {noise}", "rejection", single, series)
-        ],
+        _in_each_noise("rejection", single, noisy),
     )
     subtraction = _lead("subtraction's cost: ss minus baseline", "ss", ["baseline"], clean)
     yield Claim(
@@ -167,9 +174,9 @@ def claims(conditions: list[Condition], ranked: list[str]) -> Iterator[Claim]:
         "Rejection costs little on clean speech",
         "rejection minus ss on clean speech",
         COSTS_LITTLE,
-        ["rejection", "ss", "baseline"],
+        ["rejection", "ss"],
         _lead("rejection's own cost", "rejection", ["ss"], clean)
-        + [part._replace(is_judged=False) for part in subtraction],
+        + [part._replace(is_judged=False) for part in subtraction if "baseline" in ranked],
     )
 
 
