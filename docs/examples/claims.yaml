@@ -1,23 +1,19 @@
-# The papers' claims on three kinds of corpus: ./run --configfile docs/examples/claims.yaml
+# Both studies on three corpora each: ./run --configfile docs/examples/claims.yaml
 run: [arabic-digits, commands-zhang, fsdd, arabic-joshi, commands, grid-s1]
 experiments:
-  arabic-digits: &zhang
+  fsdd: &in-full {readings: all, seed: [1, 2, 3]}
+  grid-s1: *in-full
+  commands-zhang:
+    <<: *in-full
     study: zhang
+    corpus: {format: speech-commands}
     methods: [baseline, ss, soft-decision, rejection, rejection-fullband, rejection-subband]
-    readings: all
-    seed: [1, 2, 3]
-  commands-zhang: {<<: *zhang, corpus: {format: speech-commands}}
-  fsdd: *zhang
-  commands: &joshi
-    study: joshi
-    methods: [rate32, mfcc, cmn, md, cor-rate32-mfcc, cor-rate32-cmn, cor-md-mfcc, cor-md-cmn]
-    mixtures: 4
-    readings: all
-    seed: [1, 2, 3]
   arabic-joshi:
-    <<: *joshi
+    <<: *in-full
+    study: joshi
     corpus:
       format: arabic-commands
       words: [zero, one, two, three, four, five, six, seven, eight, nine]
       join: true
-  grid-s1: *joshi
+    mixtures: 4
+    methods: [rate32, mfcc, cmn, md, cor-rate32-mfcc, cor-rate32-cmn, cor-md-mfcc, cor-md-cmn]

@@ -5,6 +5,7 @@ experiments:
     study: zhang
     corpus: &fsdd {format: fsdd, test_per_speaker: 75, test_speakers: [george]}
     sample_rate: 8000
+    subtraction_floor: [0.3, 0.1, 0.2, 0.4, 0.5, ...]
     noises: [white, f16, factory1, m109]
     methods: [ss, soft-decision, rejection, vts, adaptive]
   jackson: {<<: *left-out, corpus: {<<: *fsdd, test_speakers: [jackson]}}

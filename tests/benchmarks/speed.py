@@ -25,9 +25,14 @@ STAGES = {
     "training": ["train/mfcc"],
     "decoding": ["decode/plain@test"],
 }
+FLOORS = [0.3, 0.1, 0.2, 0.4, 0.5, "..."]
 PAPER_CELLS = {
-    "zhang": {"methods": STUDIES["zhang"].methods[:6], "noises": ["hiss", "engine", "workshop"]},
-    "joshi": {"methods": STUDIES["joshi"].methods[:8], "noises": ["workshop"]},
+    "zhang": {
+        "methods": STUDIES["zhang"].methods[:6],
+        "noises": ["hiss", "engine", "workshop"],
+        "subtraction_floor": FLOORS,
+    },
+    "joshi": {"methods": STUDIES["joshi"].methods[:8], "noises": ["workshop"], "readings": ["c0"]},
 }
 
 
