@@ -1,11 +1,13 @@
 """Small corpora and models for the tests, and running the command as a user does."""
 
 import csv
+import multiprocessing
 import os
 import re
 import subprocess
 import sys
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -29,11 +31,18 @@ WORDS = ["one", "two", "six"]
 
 
 @cache
+def fresh_processes():
+    """eSpeak carries state, so in one process its speech would depend on the order of the tests."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([speak.__module__])
+    return ProcessPoolExecutor(1, context, max_tasks_per_child=1)
+
+
+@cache
 def speech(text="one two", voice="m1", take=0, rate=RATE):
     """Synthetic speech with a quiet lead-in."""
-    samples, own_rate = speak(
-        f"en+{voice} {160 + 7 * take % 40} {40 + 3 * take % 20}", text.split()
-    )
+    speaker = f"en+{voice} {160 + 7 * take % 40} {40 + 3 * take % 20}"
+    samples, own_rate = fresh_processes().submit(speak, speaker, text.split()).result()
     return in_a_room(0.5 * resample(samples, own_rate, rate), rate, np.random.default_rng(take))
 
 

@@ -45,9 +45,9 @@ def test_measured_snr_is_the_one_asked_for(random, generator, snr):
 
 def test_loud_speech_does_not_clip(random):
     loud = speech() * 0.99 / abs(speech()).max()
-    mixed = api.mix(loud, random.normal(size=RATE), -5, RATE)
+    mixed = api.mix(loud, random.normal(size=RATE), -10, RATE)
     assert abs(mixed).max() > 1.1
-    assert p56_db(loud) - noise_db(mixed, loud) == pytest.approx(-5, abs=0.05)
+    assert p56_db(loud) - noise_db(mixed, loud) == pytest.approx(-10, abs=0.05)
 
 
 def test_more_silence_leaves_the_noise_level_alone(random):

@@ -125,8 +125,9 @@ def test_a_run_hears_noisy_files_without_their_padding_and_adds_none(tmp_path, r
 @pytest.mark.parametrize("count", [1, 2, 4, 48])
 def test_the_beam_loses_nothing_at_any_length(trained, method, count):
     ours = trained[method]
-    unpruned, pieces = with_beam(ours, np.inf), [noisy(t, 5) for t in TEXTS * 4]
-    for start in range(0, max(len(TEXTS), count), count):
+    unpruned = with_beam(ours, np.inf)
+    pieces = [noisy(text, 5, take) for take, text in product(range(7, 11), TEXTS)]
+    for start in range(0, len(pieces), count):
         joined = np.concatenate(pieces[start : start + count])
         assert ours.transcribe(joined, RATE) == unpruned.transcribe(joined, RATE)
 

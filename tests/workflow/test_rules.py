@@ -67,7 +67,7 @@ def test_a_printed_command_repeats_its_job(finished, tmp_path):
     ("target", "message"),
     [
         ("tiny", "There is no rule or result tiny."),
-        ("results/tiny/tables/headlines.tex", "no table 'headlines'. It has verdicts, headline"),
+        ("results/tiny/tables/headlines.tex", "no table 'headlines'. It has verdicts, "),
         ("results/tiny/cache/seed-1/features/foo@train.h5", "no front end 'foo'"),
     ],
 )

@@ -116,7 +116,8 @@ def _method(given: schema.Method, grammar: Grammar) -> Method:
         options=given.options,
         files=tuple(map(_existing, given.files)),
     )
-    beams = (each.default_beam for each in method.likelihoods if each.default_beam)
+    # Each further stream adds to the error of the rough scores by which paths are dropped.
+    beams = (len(streams) * x.default_beam for x in method.likelihoods if x.default_beam)
     numbers = {
         option.name: float(option.default) if value is None else value
         for likelihood in method.likelihoods
