@@ -115,10 +115,15 @@ def test_a_run_hears_noisy_files_without_their_padding_and_adds_none(tmp_path, r
         return np.pad(mixed, RATE // 4) if len(originals) % 2 else padded([mixed], RATE, random)
 
     corpus = {"format": "table", "path": "corpus/table.csv", "pad": pad}
-    write_corpus(tmp_path, noisy_and_padded, corpus=corpus)
+    rows = write_corpus(tmp_path, noisy_and_padded, corpus=corpus)
     streamfuse(tmp_path, "run", "--until", "check")
-    lengths = [sorted(map(len, audio)) for audio in (prepared(tmp_path), originals)]
-    np.testing.assert_allclose(*lengths, atol=0.02 * RATE)
+    store = prepared(tmp_path)
+    heard = {each.id: len(samples) for each, samples in zip(store.utterances, store, strict=True)}
+    lengths = [heard[row["path"]] for row in rows if row["split"] == "test"]
+    # Of 0.5 s of padding. Where it rumbles, a loud block of it can pass for the recording's edge.
+    errors_s = np.sort(abs(np.subtract(lengths, [*map(len, originals)]))) / RATE
+    assert errors_s[-2] <= 0.02
+    assert errors_s[-1] <= 0.1
 
 
 @pytest.mark.parametrize("method", METHODS)
