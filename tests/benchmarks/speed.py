@@ -32,7 +32,12 @@ PAPER_CELLS = {
         "noises": ["hiss", "engine", "workshop"],
         "subtraction_floor": FLOORS,
     },
-    "joshi": {"methods": STUDIES["joshi"].methods[:8], "noises": ["workshop"], "readings": ["c0"]},
+    "joshi": {
+        "methods": STUDIES["joshi"].methods[:8],
+        "noises": ["workshop"],
+        "readings": ["c0"],
+        "definitions": {name: {"beam": 150} for name in ("cor-md-mfcc", "cor-md-cmn")},
+    },
 }
 
 
